@@ -1,0 +1,1 @@
+"""Watch gradient descent fit your data."""

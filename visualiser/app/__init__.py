@@ -1,0 +1,1 @@
+"""The widget, and the server that makes a web page of it."""

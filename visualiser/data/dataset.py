@@ -1,0 +1,38 @@
+"""The numbers that a model is fitted to, with their names."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Classes:
+    """The two sides of a yes-or-no target."""
+
+    negative: str
+    positive: str
+    positive_value: float = 1.0  # what y holds in a positive row
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Finite numbers, one row a case. Make one with `load`."""
+
+    x: Array  # rows × features
+    y: Array  # numbers keep their values; text labels become 0 and 1
+    x_names: tuple[str, ...]
+    y_name: str
+    classes: Classes | None = None  # set where y has two labels, or one was named as positive
+    name: str = "data"
+    dropped_rows: int = 0
+    notes: tuple[str, ...] = ()  # whatever was dropped, converted or assumed in reading
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __repr__(self) -> str:
+        columns = f"{self.y_name} by {', '.join(self.x_names)}"
+        return "\n".join([f"<Dataset {self.name}: {columns}, {len(self):,} rows>", *self.notes])

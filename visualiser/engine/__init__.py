@@ -1,0 +1,1 @@
+"""Cost functions, update rules and the loop that descends. Needs only numpy."""

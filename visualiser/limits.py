@@ -1,0 +1,21 @@
+"""How much we take on. Each limit is checked before the memory is asked for."""
+
+from visualiser.errors import InputError
+
+FILE_BYTES = 250_000_000
+UNPACKED_WORKBOOK_BYTES = 1_000_000_000
+ROWS = 5_000_000
+TERMS = 2_000
+DEGREE = 30
+ROWS_TIMES_TERMS = 200_000_000
+ITERATIONS = 2_000_000
+ITERATIONS_TIMES_TERMS = 50_000_000
+FRAMES = 5_000
+PICTURE_SIDE = 4_096
+
+
+def refuse_above(limit: int, amount: int, what: str, cure: str) -> None:
+    """Raise, say, "Too many rows: 9,000,000, and the limit is 5,000,000. Use a sample."."""
+    if amount > limit:
+        shown = f"{amount:,}" if amount < 10**15 else "over 10¹⁵"
+        raise InputError(f"Too many {what}: {shown}, and the limit is {limit:,}. {cure}")
