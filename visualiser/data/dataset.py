@@ -1,6 +1,7 @@
 """The numbers that a model is fitted to, with their names."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,7 @@ class Dataset:
     name: str = "data"
     dropped_rows: int = 0
     notes: tuple[str, ...] = ()  # whatever was dropped, converted or assumed in reading
+    units: Mapping[str, str] = field(default_factory=dict)  # by column name, where known
 
     def __len__(self) -> int:
         return len(self.y)

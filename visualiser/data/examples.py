@@ -1,0 +1,53 @@
+"""The data that comes with the package. docs/examples.md gives sources and licences."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    x: tuple[str, ...]
+    y: str
+    units: dict[str, str] = field(default_factory=dict)
+
+
+EXAMPLES = {
+    "houses": Example(
+        "House prices",
+        x=("area",),
+        y="price",
+        units={"area": "thousand sq ft", "age": "years", "price": "thousand dollars"},
+    ),
+    "galton": Example(
+        "Galton's heights",
+        x=("midparent",),
+        y="child",
+        units=dict.fromkeys(["midparent", "father", "mother", "child"], "inches"),
+    ),
+    "anscombe": Example("Anscombe's quartet", x=("x1",), y="y1"),
+    "challenger": Example(
+        "Challenger O-rings", x=("temperature",), y="damage", units={"temperature": "°F"}
+    ),
+    "iris": Example(
+        "Iris flowers",
+        x=("petal_length",),
+        y="petal_width",
+        units=dict.fromkeys(["sepal_length", "sepal_width", "petal_length", "petal_width"], "cm"),
+    ),
+    "penguins": Example(
+        "Palmer penguins",
+        x=("bill_depth", "body_mass"),
+        y="sex",
+        units={"bill_length": "mm", "bill_depth": "mm", "flipper_length": "mm", "body_mass": "g"},
+    ),
+    "page-speed": Example(
+        "Page speed (generated)",
+        x=("load_time",),
+        y="purchase",
+        units={"load_time": "seconds", "purchase": "dollars"},
+    ),
+    "renewals": Example(
+        "Renewals (generated)", x=("visits",), y="renews", units={"visits": "per month"}
+    ),
+    "chips": Example("Microchip tests (generated)", x=("test_1", "test_2"), y="passed"),
+}
