@@ -12,6 +12,7 @@ ITERATIONS = 2_000_000
 ITERATIONS_TIMES_TERMS = 50_000_000
 FRAMES = 5_000
 PICTURE_SIDE = 4_096
+MAGNITUDE = 1e100  # squares and sums of larger numbers would overflow
 
 
 def refuse_above(limit: int, amount: int, what: str, cure: str) -> None:

@@ -8,7 +8,7 @@ def number(value: float, digits: int = 5) -> str:
     """Round to significant digits, keeping every whole digit of an everyday number."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    if 10 ** min(digits, 4) <= abs(value) < 1e9:
+    if min(10**digits - 0.5, 1000) <= abs(value) < 1e10:
         decimals = max(digits - len(str(int(abs(value)))), 0)
         written = f"{value:,.{decimals}f}"
         written = written.rstrip("0").rstrip(".") if decimals else written
@@ -16,6 +16,12 @@ def number(value: float, digits: int = 5) -> str:
         mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
         written = f"{mantissa}e{int(exponent)}" if exponent else mantissa
     return written.replace("-", "−")
+
+
+def round_down(value: float, digits: int = 2) -> float:
+    """A positive number cut short, so that it can be read out and typed again."""
+    exponent = math.floor(math.log10(value)) + 1 - digits
+    return float(f"{math.floor(value / 10.0**exponent + 1e-9)}e{exponent}")
 
 
 def counted(count: int, noun: str) -> str:

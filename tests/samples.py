@@ -1,0 +1,31 @@
+"""Small seeded datasets for the tests."""
+
+import numpy as np
+
+import visualiser as gd
+
+
+def tiny(scaling="none"):
+    """x = 1, 2, 3 and y = 2, 3, 5: small enough to work by hand."""
+    return gd.Linear(gd.load(x=[1, 2, 3], y=[2, 3, 5]), scaling=scaling)
+
+
+def houses(scaling="none"):
+    return gd.Linear(gd.load("houses"), scaling=scaling)
+
+
+def random_data(seed, model="linear", rows=None, features=None):
+    """Correlated features in assorted units, with a noisy target."""
+    random = np.random.default_rng(seed)
+    rows = rows or int(random.integers(80, 300))
+    features = features or int(random.integers(1, 5))
+    plain = random.normal(size=(rows, features)) + 0.6 * random.normal(size=(rows, 1))
+    score = plain @ random.normal(size=features) * 0.7 + random.normal() / 2
+    x = (plain + random.normal(size=features) * 3) * 10.0 ** random.integers(-3, 4, features)
+    if model == "logistic":
+        return gd.load(x=x, y=random.random(rows) < 1 / (1 + np.exp(-score)))
+    return gd.load(x=x, y=(score + random.normal(size=rows)) * 10.0 ** random.integers(-3, 4))
+
+
+def random_problem(seed, model, **settings):
+    return (gd.Linear if model == "linear" else gd.Logistic)(random_data(seed, model), **settings)

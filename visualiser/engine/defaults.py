@@ -1,0 +1,58 @@
+"""The learning rate and the iteration limit for a run that names none."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from visualiser import limits, options
+from visualiser.data.dataset import Array
+from visualiser.engine import rules
+from visualiser.engine.forecast import steps_needed
+from visualiser.engine.problem import Problem
+from visualiser.text import round_down
+
+MOST_STEPS = 300_000
+MOST_WORK = 2e10  # multiplications: some seconds
+SHORT_RUN = 500  # enough to show what a run that can't arrive is doing
+
+
+def learning_rate(
+    problem: Problem, rule: rules.Rule, start: Array, settings: dict[str, Any]
+) -> float:
+    """A rate that is safe, and slow enough to leave a path worth watching."""
+    if rule is rules.newton:
+        return 1.0
+    if rule is rules.adam:
+        # Adam moves θ by about the rate each step, whatever the gradient.
+        journey = np.abs(problem.exact.theta - start).max() if problem.exact else 0
+        return round_down(0.1 * (journey or problem.unit))
+    curvatures, _ = problem.valley
+    if rule is rules.minibatch:
+        # A few rows can curve more sharply than the whole table: one row, by the sum of them all.
+        everywhere = np.sum(problem.hessian_root(np.zeros_like(start)) ** 2)
+        size = settings.get("batch_size", options.BATCH_SIZE.default)
+        return round_down(0.25 / (problem.largest_curvature + everywhere / size))
+    # 1/curvature would cross a round bowl in one step. A narrow valley needs all of it.
+    narrowness = math.sqrt(problem.largest_curvature) / math.sqrt(curvatures[-1])
+    return round_down(min(max(narrowness / 16, 0.25), 1) / problem.largest_curvature)
+
+
+def iterations(
+    problem: Problem, rule: rules.Rule, learning_rate: float, start: Array, tolerance: float
+) -> int:
+    """Long enough to arrive where that is within reach, and short where it is not."""
+    if problem.exact is None or rule in (rules.minibatch, rules.newton):
+        return 100 if rule is rules.newton else SHORT_RUN
+    affordable = max(int(MOST_WORK / problem.work_per_step), 4 * SHORT_RUN)
+    most = min(MOST_STEPS, affordable, limits.ITERATIONS_TIMES_TERMS // len(problem.terms))
+    if rule in (rules.momentum, rules.adam):
+        return min(most, 50_000 if tolerance else SHORT_RUN)
+    needed = steps_needed(problem, learning_rate, start, tolerance or options.TOLERANCE.default)
+    if needed is None:
+        return SHORT_RUN
+    if needed > most * (1 if problem.model == "linear" else 2):  # logistic's is an estimate
+        return 4 * SHORT_RUN
+    if not tolerance:
+        return min(max(2 * needed, SHORT_RUN), most)
+    return most if rule is rules.batch else min(max(2 * needed, 20 * SHORT_RUN), most)

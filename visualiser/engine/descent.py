@@ -1,0 +1,147 @@
+"""The loop: take steps, record each θ, and stop on arrival, on blowing up or at the limit."""
+
+import math
+import time
+from typing import Any
+
+import numpy as np
+
+from visualiser import limits, options
+from visualiser.data.dataset import Array
+from visualiser.engine import defaults, rules
+from visualiser.engine.problem import Problem
+from visualiser.engine.run import Plan, Run
+from visualiser.engine.stepper import Stepper
+from visualiser.errors import InputError
+from visualiser.text import counted, listed
+
+BLOWN_UP = 1e9  # times the size of the whole journey
+
+
+def descend(
+    problem: Problem,
+    rule: rules.Rule | str = rules.batch,
+    *,
+    learning_rate: float | None = None,
+    iterations: int | None = None,
+    tolerance: float | None = None,
+    start: Any = None,
+    **settings: Any,
+) -> Run:
+    """Run an update rule on a problem, and record every step.
+
+    learning_rate   α. By default a safe one, from the curvature.
+    iterations      The most steps to take. By default enough for ordinary data to finish.
+    tolerance       Stop within this relative distance of the optimum (1e-6). 0 never stops early.
+    start           The first θ, as descended, so scaled if the problem is. By default zeros.
+
+    Other keywords are the rule's own settings, such as `batch_size` or `beta`.
+    """
+    descent = Descent(
+        problem, make_plan(problem, rule, learning_rate, iterations, tolerance, start, settings)
+    )
+    descent.advance()
+    return descent.run
+
+
+def make_plan(
+    problem: Problem,
+    rule: rules.Rule | str,
+    learning_rate: float | None,
+    iterations: int | None,
+    tolerance: float | None,
+    start: Any,
+    settings: dict[str, Any],
+) -> Plan:
+    """Check what was asked for, and fill in the rest."""
+    if not isinstance(problem, Problem):
+        raise InputError(
+            f"descend takes a problem, such as Linear(data), not {type(problem).__name__}."
+        )
+    if not callable(rule):
+        rule = rules.BY_NAME[options.RULE.check(rule)]
+    if rule is rules.minibatch and "batch_size" in settings:
+        settings = {**settings, "batch_size": options.BATCH_SIZE.check(settings["batch_size"])}
+    theta = starting_theta(problem, start)
+    within: float = options.TOLERANCE.check(tolerance)
+    rate = options.LEARNING_RATE.check(learning_rate)
+    if rate is None:
+        rate = defaults.learning_rate(problem, rule, theta, settings)
+    most = options.ITERATIONS.check(iterations)
+    limit = defaults.iterations(problem, rule, rate, theta, within) if most is None else most
+    limits.refuse_above(
+        limits.ITERATIONS_TIMES_TERMS,
+        limit * len(theta),
+        "iterations × terms",
+        'Lower "iterations".',
+    )
+    return Plan(rule, rate, limit, within, theta, settings, limit_is_default=most is None)
+
+
+def starting_theta(problem: Problem, start: Any) -> Array:
+    given = options.START.check(start)
+    theta = np.zeros(len(problem.terms)) if given is None else np.array(given)
+    if len(theta) != len(problem.terms):
+        raise InputError(
+            f'"start" needs {counted(len(problem.terms), "number")} '
+            f"({listed(problem.terms)}), not {len(theta)}."
+        )
+    return theta
+
+
+class Descent:
+    """A run in the making. The page advances it a slice at a time, to stay responsive."""
+
+    def __init__(self, problem: Problem, plan: Plan) -> None:
+        self.problem, self.plan = problem, plan
+        self.steps = 0
+        self._stepper = Stepper(problem, plan.rule, plan.start, plan.learning_rate, plan.settings)
+        self._thetas = [plan.start[None]]
+        self._stride = 1
+        self._overflowed = False
+        journey = max(float(problem.distance(plan.start)), 1)
+        can_blow_up = plan.tolerance and problem.distant_curvature
+        self._too_far = BLOWN_UP * journey if can_blow_up else math.inf
+        self.finished = plan.iterations == 0 or bool(self._arrived(problem.distance(plan.start)))
+
+    def advance(self, seconds: float = math.inf) -> None:
+        deadline = time.perf_counter() + seconds
+        with np.errstate(all="ignore"):  # divergence is a result, not a warning
+            while not self.finished and (began := time.perf_counter()) < deadline:
+                self._take(min(self._stride, self.plan.iterations - self.steps))
+                # Checking many steps at once is cheap, but a slow step is not worth wasting.
+                if time.perf_counter() - began < 0.0005:
+                    self._stride *= 2
+
+    def _take(self, count: int) -> None:
+        thetas = self._stepper.take(count)
+        distances = self.problem.distance(thetas)
+        overflowed = ~(np.abs(thetas @ self.problem.to_weights.T).max(axis=1) < 1e150)
+        blown_up = (distances > self._too_far) & self._can_escape
+        stops = np.flatnonzero(overflowed | blown_up | self._arrived(distances))
+        if len(stops):
+            last = stops[0]
+            self._overflowed = bool(overflowed[last] or blown_up[last])
+            thetas = thetas[: last if overflowed[last] else last + 1]
+        elif self._stepper.failure:
+            raise self._stepper.failure
+        self._thetas.append(thetas)
+        self.steps += len(thetas)
+        self.finished = len(stops) > 0 or len(thetas) < count or self.steps == self.plan.iterations
+
+    @property
+    def _can_escape(self) -> bool:
+        """A stable rate can stray far in a skewed valley, but it always comes back."""
+        unstable = self.plan.learning_rate * self.problem.distant_curvature > 2
+        return unstable or self.plan.rule is not rules.batch
+
+    def _arrived(self, distances: Any) -> Any:
+        return (distances <= self.plan.tolerance) & (self.plan.tolerance > 0)
+
+    @property
+    def run(self) -> Run:
+        """The steps so far."""
+        self._thetas = [np.concatenate(self._thetas)]
+        return Run(
+            self.problem, self.plan, self._thetas[0], self._stepper.rows_used, self._overflowed
+        )

@@ -1,0 +1,140 @@
+"""From the data's columns to the model's terms: scaling, powers and the way back."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations_with_replacement, groupby
+
+import numpy as np
+
+from visualiser import limits
+from visualiser.data.dataset import Array, Dataset
+from visualiser.errors import InputError
+from visualiser.text import superscript
+
+EPSILON = float(np.finfo(float).eps)
+
+Term = tuple[int, ...]  # the features multiplied together: () is 1, and (0, 0, 1) is x₀²·x₁
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Each column becomes (column − centre) / spread."""
+
+    centre: Array
+    spread: Array
+
+    @classmethod
+    def fitted(cls, columns: Array, scaling: str, least_size: float = 0.0) -> "Scale":
+        if scaling == "none":
+            return cls(np.zeros(len(columns)), np.ones(len(columns)))
+        columns = np.ascontiguousarray(columns)  # far quicker to scan
+        low, high = columns.min(axis=1), columns.max(axis=1)
+        if scaling == "minmax":
+            centre, spread = low, high - low
+        else:
+            centre, spread = columns.mean(axis=1), columns.std(axis=1)
+        # A constant column varies by rounding alone. Dividing by that would magnify the noise.
+        size = np.maximum(np.maximum(-low, high), least_size)
+        constant = high - low <= 4 * EPSILON * size
+        return cls(
+            np.where(constant, low, centre), np.where(constant, np.where(size, size, 1), spread)
+        )
+
+    def apply(self, columns: Array) -> Array:
+        scaled = columns - self.centre[:, None]
+        scaled /= self.spread[:, None]
+        return scaled
+
+
+class Features:
+    """A recipe for the terms: scale each feature, multiply them out, and scale the products.
+
+    Without the first scaling, x, x² and x³ are nearly the same column and descent crawls.
+    """
+
+    def __init__(self, data: Dataset, degree: int, scaling: str) -> None:
+        self.terms = _terms(data, degree)
+        self.names = tuple(_name(term, data.x_names) for term in self.terms)
+        self.before = Scale.fitted(data.x.T, scaling)
+        self.after: Scale | None = None
+        if degree > 1 and scaling != "none":
+            self.after = Scale.fitted(self.columns(data.x)[1:], scaling, least_size=1)
+
+    def columns(self, x: Array) -> Array:
+        """The terms of each case, as terms × cases. The first is the intercept's row of ones."""
+        columns = np.empty((len(self.terms), len(x)))
+        columns[0] = 1
+        columns[1 : 1 + x.shape[1]] = self.before.apply(x.T)
+        place = {term: index for index, term in enumerate(self.terms)}
+        for term in self.terms[1 + x.shape[1] :]:
+            columns[place[term]] = columns[place[term[:-1]]] * columns[place[term[-1:]]]
+        if self.after:
+            columns[1:] = self.after.apply(columns[1:])
+        return columns
+
+    def conversion_to(self, other: "Features") -> Array:
+        """The matrix that turns our parameters into the other recipe's, for the same model."""
+        # Each of our scaled features is slope × theirs + shift. Multiply the products out.
+        slope = other.before.spread / self.before.spread
+        shift = (other.before.centre - self.before.centre) / self.before.spread
+        expanded: dict[Term, dict[Term, float]] = {(): {(): 1.0}}
+        for term in self.terms[1:]:
+            feature = term[-1]
+            expanded[term] = defaultdict(float)
+            for part, weight in expanded[term[:-1]].items():
+                expanded[term][part] += weight * shift[feature]
+                expanded[term][(*part, feature)] += weight * slope[feature]
+
+        place = {term: index for index, term in enumerate(self.terms)}
+        matrix = np.zeros((len(place), len(place)))
+        for term, parts in expanded.items():
+            matrix[[place[part] for part in parts], place[term]] = list(parts.values())
+
+        if other.after:
+            matrix[0] += other.after.centre @ matrix[1:]
+            matrix[1:] *= other.after.spread[:, None]
+        if self.after:
+            matrix[0, 1:] -= self.after.centre
+            matrix[:, 1:] /= self.after.spread
+        return matrix
+
+    @cached_property
+    def noise(self) -> Array:
+        """How far rounding can move each scaled term. Centring 1,000,000.1 loses six digits."""
+        lost = 4 * EPSILON * np.abs(self.before.centre) / self.before.spread
+        return np.array([1e-13 + lost[list(term)].sum() for term in self.terms])
+
+
+def _terms(data: Dataset, degree: int) -> list[Term]:
+    features = range(len(data.x_names))
+    count = math.comb(len(features) + degree, degree)
+    cure = 'Lower "degree" or choose fewer columns for "x".'
+    limits.refuse_above(limits.TERMS, count, "terms", cure)
+    limits.refuse_above(limits.ROWS_TIMES_TERMS, count * len(data), "rows × terms", cure)
+    return [
+        term
+        for power in range(degree + 1)
+        for term in combinations_with_replacement(features, power)
+    ]
+
+
+def _name(term: Term, names: tuple[str, ...]) -> str:
+    powers = [(names[feature], len(list(repeats))) for feature, repeats in groupby(term)]
+    factors = [name + (superscript(power) if power > 1 else "") for name, power in powers]
+    return "·".join(factors) or "intercept"
+
+
+def check_magnitudes(data: Dataset, degree: int) -> None:
+    """Refuse a column whose powers, once squared, would leave the range of a float."""
+    sizes = [*np.abs(data.x.T, order="C").max(axis=1), np.abs(data.y).max()]
+    powers = [degree] * len(data.x_names) + [1]
+    for name, size, power in zip((*data.x_names, data.y_name), sizes, powers, strict=True):
+        if size and abs(math.log10(size)) * power > math.log10(limits.MAGNITUDE):
+            raised = f" when raised to the power {power}" if power > 1 else ""
+            raise InputError(
+                f'The numbers in "{name}" (about {size:.0e}) are too '
+                f"{'large' if size > 1 else 'small'} to work with{raised}. "
+                "Give that column in other units."
+            )

@@ -1,0 +1,74 @@
+"""What batch descent will do, worked out from the curvature before it takes a step.
+
+Near the optimum the cost is a bowl. Along an axis of the bowl with curvature λ, each step
+multiplies the distance that is left by 1 − αλ. Everything here follows from that.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from visualiser.data.dataset import Array
+from visualiser.engine.problem import Problem
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """Exact for linear. For logistic, the stable rate is guaranteed and the rest are estimates."""
+
+    largest_stable_rate: float  # below it, every step lowers the cost
+    best_rate: float | None  # None where there is no optimum to head for
+    iterations: int | None  # None where the run never arrives
+    settling_rate: float | None  # above it, descent can't come to rest at the optimum
+
+
+def forecast(problem: Problem, learning_rate: float, start: Array, tolerance: float) -> Forecast:
+    stable = 2 / problem.largest_curvature
+    if problem.exact is None:
+        return Forecast(stable, None, None, None)
+    curvatures, _ = problem.valley
+    return Forecast(
+        largest_stable_rate=stable,
+        best_rate=float(2 / (problem.largest_curvature + curvatures[-1])),
+        iterations=steps_needed(problem, learning_rate, start, tolerance),
+        settling_rate=float(2 / curvatures[0]),
+    )
+
+
+def steps_needed(
+    problem: Problem, learning_rate: float, start: Array, tolerance: float
+) -> int | None:
+    if problem.exact is None:
+        return None
+    if problem.distance(start) <= tolerance:
+        return 0
+    curvatures, axes = problem.valley
+    if learning_rate >= 2 / curvatures[0]:
+        return None
+    optimum = problem.exact.theta
+    offsets = axes @ (start - optimum)
+    shares = learning_rate * curvatures
+    with np.errstate(divide="ignore"):  # a share of exactly 1 arrives in one step
+        log_factors = np.log1p(np.where(shares < 1, -shares, shares - 2))
+
+    def arrived(steps: Array) -> Array:
+        with np.errstate(over="ignore"):
+            left = np.exp(steps[:, None] * log_factors) * offsets
+        left[:, shares > 1] *= (1 - 2 * (steps % 2))[:, None]  # an overshoot changes sides
+        return problem.distance(optimum + left @ axes) <= tolerance
+
+    # Find the order of magnitude, then close in on the first step that has arrived.
+    steps = np.concatenate([2.0 ** np.arange(64), np.geomspace(1e20, 1e300, 57)])
+    if not (found := arrived(steps)).any():
+        return None
+    while True:
+        first = int(np.argmax(found))
+        low, high = steps[first - 1] if first else 0, steps[first]
+        if high - low <= max(1, 1e-12 * high):
+            break
+        steps = np.unique(np.linspace(low, high, 65).round())[1:]
+        found = arrived(steps)
+        steps, found = np.append(low, steps), np.append(False, found)
+    # A zigzag can dip inside the tolerance a little before it stays there.
+    steps = np.maximum(high - np.arange(64.0)[::-1], 1)
+    return int(steps[np.argmax(arrived(steps))])

@@ -1,0 +1,182 @@
+"""Descent beside the exact solution: as text, as HTML and as JSON."""
+
+import math
+import textwrap
+import unicodedata
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from visualiser.engine.problem import Problem
+from visualiser.engine.solution import Solution
+from visualiser.engine.verdict import redundancy
+from visualiser.text import counted, number
+
+if TYPE_CHECKING:
+    from visualiser.engine.run import Run
+
+MOST_TERMS_IN_HTML = 30
+
+
+class Report:
+    """The table for a run: at its end, or at the given step."""
+
+    def __init__(self, run: "Run", step: int | None = None, show_exact: bool = True) -> None:
+        self.run, self.problem = run, run.problem
+        self.step = run if step is None else run[step]
+        self.show_exact = show_exact
+
+    def rows(self, most_terms: int | None = None) -> list[tuple[str, str, str]]:
+        problem = self.problem
+        terms = problem.terms[:most_terms]
+
+        def column(solution: Solution, steps: str) -> list[str]:
+            quality = solution.quality
+            shown = f"{quality:.1%}" if problem.model == "logistic" else number(quality, 4)
+            coefficients = map(number, solution.coefficients[: len(terms)])
+            return [*coefficients, number(solution.cost), shown, steps]
+
+        names = [*terms, "cost J", problem.quality_name, "steps"]
+        if problem.exact and self.show_exact:
+            steps = "none" if problem.model == "linear" else f"{problem.exact_steps}"
+            exact = column(problem.exact, steps)
+        else:
+            exact = ["–" if self.show_exact else "?"] * len(names)
+        return list(zip(names, column(self.step, f"{self.step.index:,}"), exact, strict=True))
+
+    @property
+    def headings(self) -> tuple[str, str, str]:
+        rule = self.run.plan.rule_name
+        method = self.problem.exact_method
+        descent = "Gradient descent" if rule == "batch" else f"Descent ({rule})"
+        return "", descent, method[0].upper() + method[1:]
+
+    def text(self) -> str:
+        rows = [self.headings, *self.rows()]
+        widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+        table = [
+            f"{name}{' ' * (widths[0] - _width(name))}   {ours:>{widths[1]}}   {exact:>{widths[2]}}"
+            for name, ours, exact in rows
+        ]
+        verdict, *remarks = (
+            textwrap.fill(words, 96, break_on_hyphens=False)
+            for words in (str(self.run.verdict), *self._remarks())
+        )
+        return "\n".join([describe(self.problem), "", *table, "", verdict, *remarks])
+
+    def table_html(self) -> str:
+        def row(cells: tuple[str, str, str], tag: str) -> str:
+            return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+        body = "".join(row(cells, "td") for cells in self.rows(MOST_TERMS_IN_HTML))
+        hidden = len(self.problem.terms) - MOST_TERMS_IN_HTML
+        caption = f"<caption>Not shown: {counted(hidden, 'term')}</caption>" if hidden > 0 else ""
+        head = row(self.headings, "th")
+        return f"<table>{caption}<thead>{head}</thead><tbody>{body}</tbody></table>"
+
+    def html(self) -> str:
+        verdict = self.run.verdict
+        remarks = "".join(f"<br>{escape(remark)}" for remark in self._remarks())
+        # The classes stop a notebook from reading the $ in a column's name as mathematics.
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(describe(self.problem))}</p>'
+            f"{self.table_html()}<p><b>{escape(verdict.headline)}</b> {escape(verdict.reason)}"
+            f"{remarks}</p></div>"
+        )
+
+    def json(self) -> dict[str, Any]:
+        run, problem, exact = self.run, self.problem, self.problem.exact
+
+        def fitted(solution: Solution) -> dict[str, Any]:
+            return {
+                "coefficients": [strict(value) for value in solution.coefficients],
+                "cost": strict(solution.cost),
+                "r_squared" if problem.model == "linear" else "accuracy": strict(solution.quality),
+            }
+
+        forecast = run.forecast and {
+            "largest_stable_rate": run.forecast.largest_stable_rate,
+            "best_rate": run.forecast.best_rate,
+            "iterations": run.forecast.iterations,
+        }
+        classes = problem.data.classes if problem.model == "logistic" else None
+        return {
+            "model": problem.model,
+            **({"positive": classes.positive} if classes else {}),
+            "rows": problem.rows,
+            "dropped_rows": problem.data.dropped_rows,
+            "terms": list(problem.terms),
+            "descent": {
+                "status": run.status,
+                "iterations": run.iterations,
+                "learning_rate": run.learning_rate,
+                **fitted(run),
+            },
+            "exact": exact and {**fitted(exact), "unique": exact.unique},
+            "forecast": forecast,
+            "verdict": str(run.verdict),
+            "notes": notes(problem),
+        }
+
+    def _remarks(self) -> list[str]:
+        return [*filter(None, [forecast_words(self.run)]), *notes(self.problem)]
+
+
+def describe(problem: Problem) -> str:
+    scaling = {
+        "standard": "Descent is on standardised features; coefficients are in the data's units.",
+        "minmax": "Descent is on min–max scaled features; coefficients are in the data's units.",
+        "none": "Features are not scaled.",
+    }[problem.scaling]
+    return (
+        f"{problem.model.capitalize()} regression of {problem.data.y_name}, "
+        f"{counted(problem.rows, 'row')}. {scaling}"
+    )
+
+
+def notes(problem: Problem) -> list[str]:
+    """What was assumed in reading the data, and what to know about the answer."""
+    data = problem.data
+    found = list(data.notes)
+    if data.classes and problem.model == "logistic":
+        found.append(
+            f'"{data.y_name}" has two labels, so the model is logistic: it gives the probability '
+            f'of "{data.classes.positive}" (the positive label) against "{data.classes.negative}".'
+        )
+        if problem.exact:
+            found.append("Logistic regression has no closed form, so Newton's method stands in.")
+        else:
+            found.append("The classes are separable, so there is no finite optimum.")
+    elif data.classes and data.classes.positive_value == 1 and data.classes.positive != "1":
+        found.append(f'"{data.classes.positive}" counts as 1 and "{data.classes.negative}" as 0.')
+    if cause := redundancy(problem):
+        found.append(f"The solution is not unique, because {cause}.")
+    if problem.ridge:
+        found.append("Ridge penalises θ as descended, so the scaling changes the answer.")
+    return found
+
+
+def forecast_words(run: "Run") -> str:
+    forecast = run.forecast
+    if forecast is None:
+        return ""
+    stable = number(forecast.largest_stable_rate, 4)
+    best = number(forecast.best_rate or 0, 4)
+    if run.problem.model == "linear":
+        return f"Any rate below {stable} is stable, and the best is {best}."
+    guarantee = f"Any rate below {stable} is guaranteed to lower the cost"
+    if not forecast.settling_rate:
+        return f"{guarantee}."
+    return (
+        f"{guarantee}, and none above {number(forecast.settling_rate, 4)} can settle. "
+        f"The best safe rate, {best}, and the steps needed are estimates."
+    )
+
+
+def strict(value: float) -> float | None:
+    """JSON has no infinity and no NaN."""
+    return float(value) if math.isfinite(value) else None
+
+
+def _width(text: str) -> int:
+    """Columns in a terminal, where a Chinese character takes two."""
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)

@@ -1,0 +1,134 @@
+"""Takes steps from a rule, which may be a student's, and explains whatever goes wrong in it."""
+
+import inspect
+import linecache
+import traceback
+from collections.abc import Generator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from visualiser import limits
+from visualiser.data.dataset import Array
+from visualiser.engine.problem import Problem
+from visualiser.engine.rules import Rule
+from visualiser.errors import InputError
+
+
+class Stepper:
+    def __init__(
+        self,
+        problem: Problem,
+        rule: Rule,
+        start: Array,
+        learning_rate: float,
+        settings: dict[str, Any],
+    ) -> None:
+        self.taken = 0
+        self.rows_used: dict[int, np.ndarray] = {}  # by step, where it didn't use them all
+        self.failure: InputError | None = None
+        self._rows_recorded = 0
+        self._problem = problem
+        self._name = rule_name(rule)
+        try:
+            steps = rule(_Watched(problem, self), start.copy(), learning_rate, **settings)
+        except Exception as error:
+            raise self._explain(error) from error
+        if not isinstance(steps, Generator):
+            raise InputError(
+                f"The rule {self._name}{_definition(rule)} is not a generator. "
+                "It should loop, and `yield theta` after each update instead of returning it."
+            )
+        self._steps: Any = steps
+
+    def take(self, count: int) -> Array:
+        """Up to `count` more θ: fewer if the rule ends, or if it fails and sets `failure`."""
+        shape = (len(self._problem.terms),)
+        thetas = np.empty((count, *shape))
+        first = self.taken
+        try:
+            for theta in islice(self._steps, count):
+                if getattr(theta, "shape", None) != shape:
+                    self._check_shape(theta, shape)
+                thetas[self.taken - first] = theta  # a copy, so the rule may update θ in place
+                self.taken += 1
+        except Exception as error:
+            self.failure = self._explain(error)
+        return thetas[: self.taken - first]
+
+    def note_rows(self, rows: Any) -> None:
+        indices = np.array(rows).ravel()
+        if indices.dtype.kind not in "iu":  # a slice or a mask
+            everything = range(self._problem.rows)
+            indices = (
+                np.array(everything[rows]) if isinstance(rows, slice) else np.flatnonzero(rows)
+            )
+        self._rows_recorded += len(indices)
+        limits.refuse_above(
+            limits.ITERATIONS_TIMES_TERMS,
+            self._rows_recorded,
+            "iterations × rows in a batch",
+            'Lower "iterations" or "batch_size".',
+        )
+        step = self.taken + 1
+        earlier = self.rows_used.get(step)
+        self.rows_used[step] = indices if earlier is None else np.append(earlier, indices)
+
+    def _check_shape(self, theta: Any, shape: tuple[int]) -> None:
+        if np.shape(theta) != shape:
+            frame = self._steps.gi_frame
+            given = "None" if theta is None else f"shape {np.shape(theta)}"
+            raise InputError(
+                f"At step {self.taken + 1} the rule {self._name} yielded {given}, but θ has "
+                f"shape {shape}.{_quote(frame.f_code.co_filename, frame.f_lineno)}"
+            )
+
+    def _explain(self, error: Exception) -> InputError:
+        if isinstance(error, InputError):
+            return error
+        package = str(Path(__file__).parent)
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [frame for frame in frames if not frame.filename.startswith(package)]
+        same_file = [frame for frame in theirs if frame.filename == theirs[0].filename]
+        if same_file:
+            hint = _quote(same_file[-1].filename, same_file[-1].lineno or 0)
+        else:
+            hint = "\nA rule is called as rule(problem, theta, learning_rate, **its_settings)."
+        failure = InputError(
+            f"At step {self.taken + 1} the rule {self._name} raised "
+            f"{type(error).__name__}: {error}{hint}"
+        )
+        failure.__cause__ = error
+        return failure
+
+
+class _Watched:
+    """The problem as a rule sees it: the same, but it notes which rows each step asks about."""
+
+    def __init__(self, problem: Problem, stepper: Stepper) -> None:
+        self._problem = problem
+        self._stepper = stepper
+
+    def gradient(self, theta: Array, rows: Any = None) -> Array:
+        if rows is not None:
+            self._stepper.note_rows(rows)
+        return self._problem.gradient(theta, rows)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._problem, name)
+
+
+def rule_name(rule: Rule) -> str:
+    return getattr(getattr(rule, "func", rule), "__name__", type(rule).__name__)
+
+
+def _definition(rule: Rule) -> str:
+    if not inspect.isfunction(rule):
+        return ""
+    return f" ({Path(rule.__code__.co_filename).name}, line {rule.__code__.co_firstlineno})"
+
+
+def _quote(filename: str, line: int) -> str:
+    return f"\n  {Path(filename).name}, line {line}: {linecache.getline(filename, line).strip()}"

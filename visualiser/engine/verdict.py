@@ -1,0 +1,224 @@
+"""What a run did, why, and what to try, in a sentence or two."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from visualiser.engine import rules
+from visualiser.engine.problem import Problem
+from visualiser.text import counted, listed, number, round_down
+
+if TYPE_CHECKING:
+    from visualiser.engine.run import Run
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: str  # a fixed phrase, for programs
+    headline: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.headline} {self.reason}"
+
+
+def verdict(run: "Run") -> Verdict:
+    if run.status == "diverged":
+        return _diverged(run)
+    if run.problem.exact is None:
+        return _no_optimum(run.problem)
+    if run.status == "converged":
+        return _converged(run)
+    if run.forecast is None:
+        return _unfinished_rule(run)
+    return _bouncing(run) if run.forecast.iterations is None else _on_its_way(run)
+
+
+def redundancy(problem: Problem) -> str:
+    """Which terms make the optimum ambiguous, as a clause. Empty if none do."""
+    flat = problem.flat_directions
+    shares = (flat**2).sum(axis=1)  # 1 for a term that is a flat direction all by itself
+    pairs = list(zip(problem.terms, shares, strict=True))[1:]
+    constant = [f'"{term}"' for term, share in pairs if share > 1 - 1e-9]
+    collinear = [f'"{term}"' for term, share in pairs if 1e-12 < share <= 1 - 1e-9]
+    clauses = []
+    if constant:
+        clauses.append(f"{listed(constant)} {'is' if len(constant) == 1 else 'are'} constant")
+    if collinear:
+        few = " (there are more terms than rows)" if len(problem.terms) > problem.rows else ""
+        clauses.append(f"{listed(collinear)} are collinear{few}")
+    return ", and ".join(clauses)
+
+
+def _diverged(run: "Run") -> Verdict:
+    if run.forecast is None:
+        reason = f"At {_rate(run)} θ moves ever further from the optimum; try a smaller rate."
+    elif run.learning_rate <= run.forecast.largest_stable_rate:
+        reason = "The start is so far out that the numbers overflow; try one nearer zero."
+    else:
+        limit = run.forecast.largest_stable_rate
+        reason = (
+            f"{_rate(run, limit)} is above the largest stable rate, "
+            f"{_apart(limit, run.learning_rate)}, so each step overshoots the valley by more "
+            f"than the last{_try_rate(run)}."
+        )
+    return Verdict("diverged", "Diverged.", reason)
+
+
+def _no_optimum(problem: Problem) -> Verdict:
+    if np.ptp(problem.y) == 0:
+        reason = "Every row has the same label, so the cost falls for ever as the intercept grows."
+    else:
+        reason = (
+            "A boundary separates the classes with no row on its wrong side, so a steeper "
+            "sigmoid always costs less and θ grows for ever. A ridge penalty gives it an optimum."
+        )
+    return Verdict("no optimum", "There is no optimum.", reason)
+
+
+def _converged(run: "Run") -> Verdict:
+    problem, forecast = run.problem, run.forecast
+    steps = counted(run.iterations, "step")
+    if run.iterations and not run.plan.tolerance:
+        arrival = int(np.argmax(problem.distance(run.thetas) <= run.plan.close_enough))
+        steps = counted(arrival, "step")
+    if cause := redundancy(problem):
+        return Verdict(
+            "many optima",
+            f"Converged in {steps}, to one of many optima.",
+            f"Other coefficients fit equally well, because {cause}; drop a column or add ridge.",
+        )
+    reason = f"It agrees with the exact solution to within {number(run.plan.close_enough)}."
+    if forecast and forecast.best_rate and run.iterations > 1:
+        if _overshoots(run):
+            reason = f"{_rate(run)} overshoots, so it zigzagged across the valley on the way"
+            reason += f"{_try_rate(run)}."
+        elif run.learning_rate < 0.8 * forecast.best_rate:
+            reason = f"{_rate(run)} is safe, so every step went downhill; "
+            reason += f"α = {_best(run)} would be quicker."
+        else:
+            reason = f"{_rate(run)} is about as quick as this valley allows."
+    return Verdict("converged", f"Converged in {steps}.", reason)
+
+
+def _bouncing(run: "Run") -> Verdict:
+    assert run.forecast
+    assert run.forecast.settling_rate
+    limit = run.forecast.settling_rate
+    if run.learning_rate < limit * (1 - 1e-12):
+        reason = "This valley is too narrow for the arithmetic to reach its end"
+        return Verdict("crawling", "Crawling.", f"{reason}{_advice(run)}.")
+    if run.problem.model == "linear":
+        reason = f"{_rate(run)} is exactly the limit, so each step lands as high as it began"
+    else:
+        reason = (
+            f"{_rate(run, limit)} is too large to settle (the limit is "
+            f"{_apart(limit, run.learning_rate)}), yet this cost's slope is bounded, "
+            "so it can't blow up"
+        )
+    return Verdict("bouncing", "Bouncing for ever.", f"{reason}{_try_rate(run)}.")
+
+
+def _on_its_way(run: "Run") -> Verdict:
+    forecast = run.forecast
+    assert forecast
+    assert forecast.iterations is not None
+    needed = forecast.iterations
+    if needed <= run.iterations:  # the logistic estimate fell short, or rounding got in the way
+        needs = "it needs more steps"
+    else:
+        about = "" if run.problem.model == "linear" and needed < 1e6 else "about "
+        shown = needed if not about else float(f"{needed:.2g}")
+        needs = f"it needs {about}{number(shown, 9)} steps"
+
+    if _overshoots(run):
+        reason = f"{_rate(run)} overshoots the valley floor at each step, and {needs}"
+        return Verdict("zigzagging", "Zigzagging, but on its way.", f"{reason}{_try_rate(run)}.")
+    if _has_levelled_off(run) and (error := _worst_error(run)):
+        reason = f"The cost has levelled off, but {error}: {needs}{_advice(run)}."
+        return Verdict("flat", "Flat, but not finished.", reason)
+    if needed > max(10 * run.iterations, 1000):
+        return Verdict("crawling", "Crawling.", f"At {_rate(run)} {needs}{_advice(run)}.")
+    reason = f"It stopped after {counted(run.iterations, 'step')}, and at {_rate(run)} {needs}."
+    return Verdict("unfinished", "On its way.", reason)
+
+
+def _unfinished_rule(run: "Run") -> Verdict:
+    error = _worst_error(run)
+    if run.rows is not None and len(run.rows) < run.problem.rows:
+        return Verdict(
+            "noisy",
+            "Noisy, and it will not settle.",
+            f"Each step follows {counted(len(run.rows), 'row')} of {run.problem.rows:,}, so it "
+            "jitters; a smaller rate or a larger batch calms it.",
+        )
+    state = f"After {counted(run.iterations, 'step')} {error or 'it is close, but not there'}"
+    cure = "more iterations" if run.plan.rule is not rules.newton else "a start nearer the optimum"
+    return Verdict("unfinished", "Not finished.", f"{state}; try {cure} or another rate.")
+
+
+def _overshoots(run: "Run") -> bool:
+    """Whether swings across the valley are large enough to see: each over half the last."""
+    return bool(run.learning_rate * run.problem.valley[0][0] > 1.5)
+
+
+def _has_levelled_off(run: "Run") -> bool:
+    """Whether the second half of the cost curve looks flat beside the first."""
+    start, middle = run[0].cost, run[run.iterations // 2].cost
+    return run.iterations >= 4 and middle - run.cost < 0.01 * (start - run.cost)
+
+
+def _worst_error(run: "Run") -> str:
+    """Such as "the intercept is still 93% off". Empty if every coefficient is within 1%."""
+    problem, exact = run.problem, run.problem.exact
+    assert exact
+    if not exact.unique:
+        return "it is still short of the valley floor" if problem.distance(run.theta) > 0.01 else ""
+    errors = np.abs(run.coefficients - exact.coefficients) / problem.coefficient_sizes
+    worst = int(np.argmax(errors))
+    if errors[worst] < 0.01:
+        return ""
+    name = "the slope" if len(errors) == 2 else f'the coefficient of "{problem.terms[worst]}"'
+    return f"{name if worst else 'the intercept'} is still {number(100 * errors[worst], 2)}% off"
+
+
+def _advice(run: "Run") -> str:
+    """Why a stable run is slow, and the cure."""
+    problem, forecast = run.problem, run.forecast
+    assert forecast
+    curvatures, _ = problem.valley
+    narrowness = math.sqrt(curvatures[0]) / math.sqrt(curvatures[-1])
+    if run.learning_rate < 0.02 * forecast.largest_stable_rate and narrowness < 100:
+        return f", because the steps are tiny{_try_rate(run)}"
+    if narrowness < 3:
+        return _try_rate(run)
+    cure = "try momentum or ridge" if problem.scaling == "standard" else "try standardising"
+    return f", because the valley is {number(narrowness, 2)} times longer than it is wide; {cure}"
+
+
+def _try_rate(run: "Run") -> str:
+    assert run.forecast
+    best = run.forecast.best_rate
+    if best and abs(run.learning_rate / best - 1) < 0.02:
+        return ", though no rate is much quicker"
+    return f"; try α = {_best(run)}"
+
+
+def _best(run: "Run") -> str:
+    """The best rate, rounded down: in a narrow valley, rounding up would cross the limit."""
+    assert run.forecast
+    return number(round_down(run.forecast.best_rate or 1 / run.problem.largest_curvature), 2)
+
+
+def _rate(run: "Run", limit: float = 0.0) -> str:
+    return f"α = {_apart(run.learning_rate, limit)}"
+
+
+def _apart(value: float, other: float) -> str:
+    """The value, with enough digits to tell it from the other."""
+    differing = (
+        digits for digits in range(3, 16) if number(value, digits) != number(other, digits)
+    )
+    return number(value, next(differing, 3))

@@ -1,0 +1,208 @@
+"""Every option, declared once. Python, the flags, the controls, links and lessons all use these."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from visualiser import limits
+from visualiser.errors import InputError
+from visualiser.text import listed
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    label: str
+    help: str
+    expected: str  # completes "must be …"
+    convert: Callable[[Any], Any]  # takes a value or its text; raises ValueError on a bad one
+    default: Any = None  # None means that it is worked out from the problem
+    choices: Mapping[str, str] = field(default_factory=dict)  # value → what a menu calls it
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    def check(self, value: Any) -> Any:
+        """The value in its proper type, or the default for None."""
+        if value is None:
+            return self.default
+        try:
+            return self.convert(value)
+        except (ValueError, TypeError, OverflowError):
+            raise InputError(
+                f'"{self.name}" must be {self.expected}, not {repr(value)[:60]}.'
+            ) from None
+
+
+def _choice(
+    name: str, label: str, help: str, choices: Mapping[str, str], default: str | None = None
+) -> Option:
+    def convert(value: Any) -> str:
+        if (chosen := str(value).strip().lower()) not in choices:
+            raise ValueError
+        return chosen
+
+    return Option(name, label, help, listed(list(choices), "or"), convert, default, choices)
+
+
+def _between(least: float, most: float) -> Callable[[Any], float]:
+    def convert(value: Any) -> float:
+        if isinstance(value, str):
+            value = value.replace("−", "-")  # as the page writes it
+        if isinstance(value, bool) or not least <= float(value) <= most:
+            raise ValueError
+        return float(value)
+
+    return convert
+
+
+def _count(
+    name: str, label: str, help: str, least: int, most: int, default: int | None = None
+) -> Option:
+    def convert(value: Any) -> int:
+        if isinstance(value, str) and re.fullmatch(r"\d{1,3}(,\d{3})+", value.strip()):
+            value = value.replace(",", "")
+        count = _between(least, most)(value)
+        if not count.is_integer():
+            raise ValueError
+        return int(count)
+
+    return Option(name, label, help, f"a whole number from {least} to {most:,}", convert, default)
+
+
+def _parts(value: Any) -> list[Any]:
+    return re.split(r"[\s,;]+", value.strip(" ()[],")) if isinstance(value, str) else list(value)
+
+
+def _numbers(value: Any) -> tuple[float, ...]:
+    return tuple(map(_between(-limits.MAGNITUDE, limits.MAGNITUDE), _parts(value)))
+
+
+def _size(value: Any) -> tuple[int, int]:
+    sides = re.split("[x×]", value.lower()) if isinstance(value, str) else value
+    width, height = map(_between(200, limits.PICTURE_SIDE), sides)
+    return round(width), round(height)
+
+
+def _panels(value: Any) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(_parts(value)))
+    if not names or not set(names) <= set(PANELS.choices):
+        raise ValueError
+    return names
+
+
+def _title(value: Any) -> str:
+    if len(str(value)) > 200:
+        raise ValueError
+    return " ".join(str(value).split())
+
+
+MODEL = _choice(
+    "model",
+    "Model",
+    "a line for a quantity, or a probability for two labels (default: what the target calls for)",
+    {"linear": "Linear", "logistic": "Logistic"},
+)
+SCALING = _choice(
+    "scaling",
+    "Scaling",
+    "how features are rescaled before descent; results are always in the data's units",
+    {"standard": "Standardise", "minmax": "Min–max", "none": "None"},
+    "standard",
+)
+DEGREE = _count(
+    "degree", "Degree", "add powers and products of the features up to this", 1, limits.DEGREE, 1
+)
+RIDGE = Option(
+    "ridge",
+    "Ridge λ",
+    "add λ/2m times the sum of squares of θ (but the intercept) to the cost",
+    "a number from 0 to 1e30",
+    _between(0, 1e30),
+    0.0,
+)
+RULE = _choice(
+    "rule",
+    "Rule",
+    "the update rule",
+    {
+        "batch": "Batch",
+        "minibatch": "Mini-batch",
+        "momentum": "Momentum",
+        "adam": "Adam",
+        "newton": "Newton",
+    },
+    "batch",
+)
+BATCH_SIZE = _count(
+    "batch_size", "Batch size", "rows in a mini-batch; 1 is stochastic descent", 1, limits.ROWS, 8
+)
+LEARNING_RATE = Option(
+    "learning_rate",
+    "Learning rate",
+    "α, the size of a step (default: a safe one, from the curvature)",
+    "a number above 0",
+    _between(math.ulp(0), 1e308),
+)
+ITERATIONS = _count(
+    "iterations",
+    "Iterations",
+    "the most steps to take (default: enough for ordinary data to finish)",
+    0,
+    limits.ITERATIONS,
+)
+TOLERANCE = Option(
+    "tolerance",
+    "Tolerance",
+    "stop within this relative distance of the optimum; 0 runs every iteration",
+    "a number from 0 to 0.1",
+    _between(0, 0.1),
+    1e-6,
+)
+START = Option(
+    "start",
+    "Start",
+    "the first θ, as descended and intercept first, such as 0,1 (default: zeros)",
+    "a list of numbers, such as 0, 1",
+    _numbers,
+)
+
+FRAMES = _count("frames", "Frames", "pictures in the animation", 2, limits.FRAMES, 150)
+FPS = Option(
+    "fps",
+    "Frames a second",
+    "frames a second; a GIF plays at most 50",
+    "a number from 0.1 to 120",
+    _between(0.1, 120),
+    25.0,
+)
+SIZE = Option(
+    "size",
+    "Size",
+    "width and height in pixels",
+    f"a width and a height from 200 to {limits.PICTURE_SIDE}, such as 1200x400",
+    _size,
+    (1200, 400),
+)
+PANELS = Option(
+    "panels",
+    "Panels",
+    "which panels to draw, from fit, contour, surface, convergence and gap",
+    "a list from fit, contour, surface, convergence and gap",
+    _panels,
+    ("fit", "contour", "convergence"),
+    {
+        "fit": "Fit",
+        "contour": "Contour",
+        "surface": "3D surface",
+        "convergence": "Cost",
+        "gap": "Gap (log)",
+    },
+)
+TITLE = Option("title", "Title", "a heading for the picture", "at most 200 characters", _title, "")
+
+OF_THE_PROBLEM = (MODEL, SCALING, DEGREE, RIDGE)
+OF_THE_RUN = (RULE, BATCH_SIZE, LEARNING_RATE, ITERATIONS, TOLERANCE, START)
