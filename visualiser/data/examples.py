@@ -1,6 +1,13 @@
 """The data that comes with the package. docs/examples.md gives sources and licences."""
 
+import csv
 from dataclasses import dataclass, field
+from importlib.resources import files
+
+import numpy as np
+
+from visualiser.data.column import Column
+from visualiser.data.table import Table
 
 
 @dataclass(frozen=True)
@@ -51,3 +58,14 @@ EXAMPLES = {
     ),
     "chips": Example("Microchip tests (generated)", x=("test_1", "test_2"), y="passed"),
 }
+
+
+def read_example(name: str) -> Table:
+    """These files are clean, so the page can open on one without waiting for pandas to import."""
+    example = EXAMPLES[name]
+    text = (files("visualiser.data") / "examples" / f"{name}.csv").read_text("utf-8")
+    columns = [
+        Column(heading, np.array(cells, dtype=object), heading, example.units.get(heading, ""))
+        for heading, *cells in zip(*csv.reader(text.splitlines()), strict=True)
+    ]
+    return Table(name, columns, default_x=example.x, default_y=example.y)

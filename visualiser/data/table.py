@@ -1,89 +1,133 @@
 """Named columns, from which a Dataset is picked."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from visualiser.data.dataset import Classes, Dataset
+from visualiser import limits
+from visualiser.data import choice
+from visualiser.data.cells import quoted, text_of
+from visualiser.data.column import Column
+from visualiser.data.convert import RowNames, convert
+from visualiser.data.dataset import Dataset
+from visualiser.data.labels import labels_of
 from visualiser.errors import InputError
-from visualiser.text import counted, listed
+
+MOST_COLUMNS = 20_000
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
+    """Every column of a source. Make one with `read`."""
+
     name: str
-    columns: dict[str, Any]
+    columns: Sequence[Column]
+    rows: RowNames = field(default_factory=RowNames)
+    dropped_rows: int = 0  # lost in reading, whichever columns are picked
+    notes: tuple[str, ...] = ()
     default_x: tuple[str, ...] = ()
     default_y: str | None = None
-    units: dict[str, str] = field(default_factory=dict)
+    origin: Dataset | None = None  # the Dataset that it was made from, if any
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     encoding: str | None = None
 
     def __post_init__(self) -> None:
-        for name, cells in self.columns.items():
-            self.columns[name] = np.asarray(cells)
-            with suppress(ValueError):
-                self.columns[name] = self.columns[name].astype(float)
+        if len(self.columns) < 2:
+            raise InputError(f"{self.name} needs at least two columns: one for x and one for y.")
+        if not len(self):
+            raise InputError(" ".join([f"{self.name} has no rows of data.", *self.notes]))
+        refuse_if_too_large(len(self), len(self.columns))
 
     def __len__(self) -> int:
-        return len(self.columns[self.names[0]])
+        return len(self.columns[0].cells)
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name}: {', '.join(self.names)}, {len(self):,} rows>"
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(self.columns)
+        return tuple(column.name for column in self.columns)
 
-    @property
+    @cached_property
     def feature_names(self) -> tuple[str, ...]:
-        return tuple(name for name in self.names if self.columns[name].dtype == float)
+        """The columns of numbers, dates or two labels."""
+        return tuple(column.name for column in self.columns if choice.can_be_feature(column))
 
-    @property
+    @cached_property
     def target_names(self) -> tuple[str, ...]:
-        return self.names
+        """The same, and those with a few labels, one of which can be set against the rest."""
+        return tuple(column.name for column in self.columns if choice.can_be_target(column))
 
-    def labels(self, column: str) -> tuple[str, ...]:
-        distinct = np.unique(self.columns[column])
-        return tuple(map(_label, distinct)) if len(distinct) <= 20 else ()
+    def labels(self, column: str | int) -> tuple[str, ...]:
+        """The choices for `positive`. A column with many different values has none."""
+        return labels_of(choice.find(self.columns, column))
 
     def preview(self, rows: int = 5) -> list[list[str]]:
-        heads = (cells[:rows] for cells in self.columns.values())
-        return [list(map(_label, row)) for row in zip(*heads, strict=True)]
+        heads = (column.cells[:rows].tolist() for column in self.columns)
+        return [[text_of(cell) for cell in row] for row in zip(*heads, strict=True)]
 
-    def dataset(self, x: Any = None, y: Any = None, positive: Any = None) -> Dataset:
-        y = y or self.default_y or self.names[-1]
-        x = [x] if isinstance(x, str) else x
-        x = x or [name for name in self.default_x or self.feature_names if name != y]
-        for name in [*x, y]:
-            if name not in self.columns:
-                raise InputError(f"No column {name}. The columns are {listed(self.names)}.")
-        features = np.column_stack([self.columns[name] for name in x])
-        target, classes = self.columns[y], None
-        labels: Sequence[str] = self.labels(y)
-        if len(labels) == 2 or positive is not None:
-            positive = labels[1] if positive is None else str(positive)
-            negative = listed([label for label in labels if label != positive], "or")
-            if target.dtype == float:
-                classes = Classes(negative, positive, float(positive))
-            else:
-                classes, target = Classes(negative, positive), (target == positive) * 1.0
-        keep = np.isfinite(features).all(axis=1) & np.isfinite(target)
-        dropped = int((~keep).sum())
-        notes = (f"Dropped {counted(dropped, 'row')}.",) if dropped else ()
-        return Dataset(
-            features[keep],
-            target[keep],
-            tuple(x),
-            y,
-            classes,
-            self.name,
-            dropped,
-            notes,
-            self.units,
+    def dataset(self, x: Any = None, y: Any = None, positive: object = None) -> Dataset:
+        """Pick columns by name or by position from 1. `x` may be one column or several."""
+        features, target, notes = self._pick(x, y, positive)
+        if (origin := self.origin) and target.name == origin.y_name:
+            before = origin.classes.positive if origin.classes else None
+            positive = before if positive is None else positive
+            if positive == before and tuple(c.name for c in features) == origin.x_names:
+                return origin
+        data = convert(features, target, positive, self.rows)
+        return replace(
+            data,
+            name=self.name,
+            dropped_rows=self.dropped_rows + data.dropped_rows,
+            notes=(*self.notes, *notes, *data.notes),
         )
 
+    def _pick(self, x: Any, y: Any, positive: object) -> tuple[list[Column], Column, list[str]]:
+        several = isinstance(x, Iterable) and not isinstance(x, str)
+        wanted = x if several else [] if x is None else [x]
+        features = [choice.find(self.columns, name) for name in wanted]
+        notes: list[str] = []
 
-def _label(cell: Any) -> str:
-    return f"{cell:g}" if isinstance(cell, float) else str(cell)
+        if y is None and all(column.name != self.default_y for column in features):
+            y = self.default_y
+        if y is None:
+            others = [column for column in self.columns if column not in features]
+            target, notes = choice.default_target(others, positive)
+        else:
+            target = choice.find(self.columns, y)
+
+        if not features:
+            usual = [name for name in self.default_x if name != target.name]
+            features = [choice.find(self.columns, name) for name in usual]
+        if not features:
+            features, left_out = choice.default_features([c for c in self.columns if c != target])
+            notes += left_out
+
+        column, uses = Counter([*features, target]).most_common(1)[0]
+        if uses > 1:
+            raise InputError(f"{quoted(column.name)} is chosen twice. Use it once, in x or as y.")
+        return features, target, notes
+
+
+def refuse_if_too_large(rows: int, columns: int) -> None:
+    limits.refuse_above(limits.ROWS, rows, "rows", "Use a sample of them.")
+    limits.refuse_above(MOST_COLUMNS, columns, "columns", "Keep only those that you need.")
+    limits.refuse_above(
+        limits.ROWS_TIMES_TERMS, rows * columns, "cells", "Use a part of the table."
+    )
+
+
+def unique_names(headings: Iterable[str | None]) -> list[str]:
+    """Name a blank heading "column 3", and a repeated one "price (2)"."""
+    names: dict[str, None] = {}
+    uses: Counter[str] = Counter()
+    for position, heading in enumerate(headings, 1):
+        name = stem = heading or f"column {position}"
+        while name in names:
+            uses[stem] += 1
+            name = f"{stem} ({uses[stem] + 1})"
+        names[name] = None
+    return list(names)

@@ -1,0 +1,107 @@
+"""What one cell says: a number in any of its spellings, a missing value, or words."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from visualiser.text import listed
+
+MISSING = frozenset(
+    {"", "na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nil", "missing", "<na>", "nat", "\\n"}
+    | {"?", "??", "-", "--", "---", "–", "—", ".", "..", "...", "…", "*"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}  # spreadsheet errors
+)
+
+CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥￥₹₩₽₺₪₫₱฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|Rs\.?|kr\.?")
+
+_PLAIN = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
+_DECORATED = re.compile(
+    rf"""(?P<sign>[-+]?) \ ? (?P<currency>{CURRENCY.pattern})? \ ? (?P<inner_sign>-?)
+    (?P<digits>\.?\d(?:[.,' ]?\d)*+\.?) (?P<exponent>[eE][-+]?\d+)? \ ?
+    (?: (?P<unit>(?:[%‰°℃]|{CURRENCY.pattern}|[^\W\d_])[^\d,;|]{{0,11}}[23]?) | (?P<late_sign>-) )?
+    """,
+    re.VERBOSE,
+)
+# Digits with a decimal point, and with thousands grouped as in 1,234,567, 12,34,567 or 1 234 567.
+_WITH_POINT = re.compile(r"(\d*|[1-9]\d{0,2}((,\d{2,3})*,\d{3}|([ ']\d{3})+))(\.\d*)?")
+_BRACKETED = re.compile(r"(\D*)\((.+)\)")
+_SWAP_MARKS = str.maketrans(".,", ",.")
+_NO_GROUPING = str.maketrans("", "", ",' ")
+_TO_ASCII = str.maketrans("−–’０１２３４５６７８９．，－＋％＄", "--'0123456789.,-+%$")
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\ufeff]")
+_LONGEST_NUMBER = 100
+
+
+class Number(NamedTuple):
+    """A written number, read both ways: 1,234 is 1234 with a decimal point, 1.234 with a comma."""
+
+    with_point: float  # NaN if it can't be read that way
+    with_comma: float
+    unit: str = ""
+
+    @property
+    def mark(self) -> str | None:
+        """The decimal mark that this spelling proves, if it proves one."""
+        return "," if math.isnan(self.with_point) else "." if math.isnan(self.with_comma) else None
+
+    def value(self, usual_mark: str) -> float:
+        return self.with_point if (self.mark or usual_mark) == "." else self.with_comma
+
+
+def parse_number(text: str) -> Number | None:
+    """Read 1e3, 1.234,5, $3,000, (12), 12-, 5% or 12 kg. Anything else gives None."""
+    if len(text) > _LONGEST_NUMBER:
+        return None
+    if _PLAIN.fullmatch(text) and text[-4:-3] != ".":  # the common case; 1.234 needs more thought
+        return Number(float(text), math.nan if "." in text else float(text))
+    text = text if text.isascii() else text.translate(_TO_ASCII)
+    if bracketed := _BRACKETED.fullmatch(text):  # how accountants write a minus
+        text = "-".join(bracketed.groups())
+    if not (match := _DECORATED.fullmatch(text)):
+        return None
+    part = match.groupdict("")
+    sign = part["sign"] + part["inner_sign"] + part["late_sign"]
+    readings = [
+        float(sign + digits.translate(_NO_GROUPING) + part["exponent"])
+        if len(sign) < 2 and _WITH_POINT.fullmatch(digits)
+        else math.nan
+        for digits in (part["digits"], part["digits"].translate(_SWAP_MARKS))
+    ]
+    if all(map(math.isnan, readings)):
+        return None
+    return Number(readings[0], readings[1], part["currency"] + part["unit"])
+
+
+def decimal_mark(numbers: Iterable[Number | None]) -> str | None:
+    """The mark that most of these numbers prove, or None if none of them proves either."""
+    marks = [number.mark for number in numbers if number]
+    points, commas = marks.count("."), marks.count(",")
+    return "," if commas > points else "." if points else None
+
+
+def text_of(cell: object) -> str:
+    """A cell as it would be typed, without stray spaces or invisible characters."""
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else repr(float(cell) + 0.0).removesuffix(".0")
+    text = "" if cell is None else str(cell)
+    if not (text.isascii() and text.isprintable()):
+        text = _INVISIBLE.sub(" ", unicodedata.normalize("NFC", text))
+    return " ".join(text.split())
+
+
+def is_missing(text: str) -> bool:
+    return text.casefold() in MISSING
+
+
+def is_words(text: str) -> bool:
+    return not is_missing(text) and not parse_number(text)
+
+
+def quoted(text: str, longest: int = 60) -> str:
+    return f"“{text}”" if len(text) <= longest else f"“{text[: longest - 1]}…”"
+
+
+def quoted_list(texts: Iterable[str], last: str = "and", most: int = 12) -> str:
+    return listed([quoted(text) for text in texts], last, most)

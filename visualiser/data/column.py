@@ -1,0 +1,159 @@
+"""One column of cells, read as numbers, dates or labels. Nothing is converted until it is used."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from visualiser.data.cells import (
+    CURRENCY,
+    Number,
+    decimal_mark,
+    is_missing,
+    parse_number,
+    quoted,
+    text_of,
+)
+from visualiser.data.dataset import Array
+
+_SAMPLE = 1_000  # cells that decide what kind a long column is
+
+
+class Reading(NamedTuple):
+    values: Array  # not finite where a cell can't be used
+    unit: str = ""
+    notes: tuple[str, ...] = ()
+
+
+class Distinct(NamedTuple):
+    texts: list[str]
+    codes: NDArray[np.intp]  # for each row, its place in texts
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: np.ndarray
+    heading: str | None = None  # as written: "" if left blank, None in a table with no header
+    unit: str = ""
+    decimal: str | None = "."  # the mark that the rest of the file proves, if any
+    likely_decimal: str = "."  # the one to assume, aloud, where nothing is proved
+
+    @cached_property
+    def kind(self) -> Literal["numbers", "dates", "text"]:
+        """Whatever at least half of the cells hold, missing values aside."""
+        if self.cells.dtype.kind in "iuf":
+            return "numbers"
+        judged = self.sample if self.sample.filled else self
+        if 2 * np.isfinite(judged.numbers.values).sum() >= judged.filled:
+            return "numbers"
+        return "dates" if 2 * np.isfinite(judged.days.values).sum() >= judged.filled else "text"
+
+    @cached_property
+    def sample(self) -> "Column":
+        if len(self.cells) <= _SAMPLE:
+            return self
+        rows = np.random.default_rng(0).integers(len(self.cells), size=_SAMPLE)
+        return replace(self, cells=self.cells[rows])
+
+    @cached_property
+    def filled(self) -> int:
+        """How many cells hold something other than a missing value."""
+        if self.cells.dtype.kind in "iuf":
+            return int(np.count_nonzero(self.cells == self.cells))
+        texts, codes = self.distinct
+        return int(np.array([not is_missing(text) for text in texts], bool)[codes].sum())
+
+    @cached_property
+    def distinct(self) -> Distinct:
+        if self.cells.dtype == bool:
+            return Distinct(["False", "True"], self.cells.astype(np.intp))
+        written = [cell if type(cell) is str else text_of(cell) for cell in self.cells.tolist()]
+        places = {text: place for place, text in enumerate(dict.fromkeys(written))}
+        codes = np.fromiter(map(places.__getitem__, written), np.intp, len(written))
+        return Distinct([text_of(text) for text in places], codes)
+
+    @cached_property
+    def numbers(self) -> Reading:
+        if self.cells.dtype.kind in "iuf":
+            return Reading(self.cells.astype(float, copy=False), self.unit)
+        # Cells that are numbers already must not be read again under another decimal mark.
+        ready = np.array([type(cell) in (float, int) for cell in self.cells.tolist()], bool)
+        given = self.cells[ready].astype(float)
+        texts, codes = replace(self, cells=self.cells[~ready]).distinct
+        parsed = [parse_number(text) for text in texts]
+        mark = decimal_mark(parsed) or self.decimal or self.likely_decimal
+        units = _agreed_units(parsed, np.bincount(codes).tolist(), int(np.isfinite(given).sum()))
+        parsed = [number if number and number.unit in units else None for number in parsed]
+        values = np.empty(len(ready))
+        values[ready] = given if "" in units else np.nan
+        values[~ready] = np.array([n.value(mark) if n else np.nan for n in parsed])[codes]
+        return Reading(values, self.unit or max(units), self._describe(texts, parsed, mark))
+
+    @cached_property
+    def days(self) -> Reading:
+        """Dates as days since the earliest. Only year-first dates: 01/02/2024 could be either."""
+        texts, codes = self.distinct
+        dates = [_parse_date(text) for text in texts]
+        first = min(filter(None, dates), default=None)
+        if first is None:
+            return Reading(np.full(len(codes), np.nan))
+        days = np.array([(date - first) / timedelta(days=1) if date else np.nan for date in dates])
+        unit = f"days since {first.replace(tzinfo=None)}".removesuffix(" 00:00:00")
+        return Reading(days[codes], unit, (f"Read the dates in {quoted(self.name)} as {unit}.",))
+
+    def _describe(
+        self, texts: list[str], parsed: list[Number | None], mark: str
+    ) -> tuple[str, ...]:
+        """Show one conversion, by preference one that could have gone the other way."""
+        proved = self.decimal or decimal_mark(parsed)
+        notes: tuple[str, ...] = ()
+        for text, number in zip(texts, parsed, strict=True):
+            if not number:
+                continue
+            two_ways = not number.mark and number.with_point != number.with_comma
+            if notes and not two_ways:
+                continue
+            value = number.value(mark)
+            if two_ways and not proved and ("," in text or mark == ","):
+                other = number.value("." if mark == "," else ",")
+                return (
+                    f"{quoted(text)} in {quoted(self.name)} could be {text_of(value)} or "
+                    f"{text_of(other)}, and was read as {text_of(value)}. If that is wrong, save "
+                    "the file with decimal points, commas between cells and no thousands marks.",
+                )
+            if not notes and not _is_spelt_plainly(text, value):
+                notes = (f"In {quoted(self.name)}, read {quoted(text)} as {text_of(value)}.",)
+        return notes
+
+
+def _agreed_units(parsed: list[Number | None], counts: list[int], plain: int) -> set[str]:
+    """The units whose numbers can be compared. 12 kg and 300 g can't, nor can 5% and 0.05."""
+    tally = Counter({"": plain})
+    for number, count in zip(parsed, counts, strict=True):
+        if number:
+            tally[number.unit] += count
+    currencies = [unit for unit in tally if CURRENCY.fullmatch(unit)]
+    if len(currencies) == 1:  # people often leave the sign off some prices
+        return {"", *currencies}
+    unit, count = tally.most_common(1)[0]
+    return {unit} if count >= 0.8 * tally.total() else {""}
+
+
+def _is_spelt_plainly(text: str, value: float) -> bool:
+    try:
+        return float(text) == value
+    except ValueError:
+        return False
+
+
+def _parse_date(text: str) -> datetime | None:
+    try:
+        date = datetime.fromisoformat(text.replace("/", "-"))
+    except ValueError:
+        return None
+    return date if date.tzinfo else date.replace(tzinfo=UTC)

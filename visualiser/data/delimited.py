@@ -1,0 +1,244 @@
+"""Tables in text: find the separator, set aside the lines that don't fit, and let pandas parse."""
+
+import codecs
+import csv
+import io
+import locale
+import re
+import warnings
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from bs4 import UnicodeDammit
+
+from visualiser import limits
+from visualiser.data.body import blanks, build_table
+from visualiser.data.cells import MISSING, parse_number, quoted, text_of
+from visualiser.data.layout import (
+    HEAD_ROWS,
+    Layout,
+    Rows,
+    find_layout,
+    is_blank,
+    is_comment,
+    padded,
+    trimmed,
+)
+from visualiser.data.table import MOST_COLUMNS, Table, refuse_if_too_large
+from visualiser.errors import InputError
+
+# In order of preference. Two spaces stand for two or more, which lets a cell hold "New York".
+_SEPARATORS = ("\t", ";", "|", ",", " ", "  ")
+_HEAD_BYTES = 200_000
+_MOST_LINE_BYTES = 1_000_000
+_MOST_LINES_IN_A_ROW = 100
+_MOST_RAGGED_LINES = 50_000
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
+_RUN_TOGETHER = re.compile(r"[-+\d.,;| ]*[,;| ][-+\d.,;| ]*")
+_ENCODING_OPTION = 'the "encoding" option (--encoding)'
+
+
+def read_text(name: str, content: bytes, encoding: str | None) -> Table:
+    text, encoding, notes = _decode(name, content, encoding)
+    refuse_if_too_large(text.count(b"\n") - HEAD_ROWS, 1)
+    separator, layout = _find_separator(name, text)
+    if layout.unfit_header and separator.strip():
+        raise InputError(
+            f"{name} has {len(layout.unfit_header)} names in its header, "
+            f"{quoted(separator.join(layout.unfit_header))}, but {layout.width} cells in line "
+            f"{layout.start}. Name every column, and put quotes round any number with a comma."
+        )
+    body, mark = _with_one_mark(text.split(b"\n", layout.start - 1)[-1], separator)
+    body, ragged = _make_regular(body, mark, layout)
+    cells = _parse(name, body, mark, layout)
+
+    empty = np.ones(len(cells[0]), bool)
+    for column in sorted(cells, key=lambda column: column.dtype == object):  # quickest first
+        empty[empty] = blanks(column[empty])
+    if empty.any():  # pandas gives "NA,NA" the same cells, but that row is dropped aloud
+        lines, filler = body.split(b"\n"), mark.encode() + b' "'
+        empty[empty] = [not lines[row].strip(filler) for row in np.flatnonzero(empty)]
+    table = build_table(name, layout, cells, empty, ragged, separator)
+    return replace(table, encoding=encoding, notes=(*notes, *table.notes))
+
+
+def _decode(name: str, content: bytes, encoding: str | None) -> tuple[bytes, str, list[str]]:
+    """The text as UTF-8, each line ending in \\n; the encoding that it was in; and any note."""
+    try:
+        asked = [codecs.lookup(encoding).name] if encoding else []
+    except (LookupError, ValueError):
+        raise InputError(
+            f"There is no encoding {quoted(text_of(encoding))}. Give {_ENCODING_OPTION} a name "
+            "such as utf-8, cp1252, gbk, shift_jis or euc-kr."
+        ) from None
+    usual = ["utf-8", locale.getencoding(), "cp1252"]
+    decoded = UnicodeDammit(content, known_definite_encodings=asked, user_encodings=usual)
+    text, used = decoded.unicode_markup or "", codecs.lookup(decoded.original_encoding or "utf-8")
+    if len(_CONTROL.findall(text[:2_000])) > 2 + 0.05 * len(text[:2_000]):
+        raise InputError(
+            f"{name} is neither text nor a workbook. Save it as CSV or .xlsx. If it is text, "
+            f"give {_ENCODING_OPTION} its encoding, such as utf-16-le."
+        )
+    notes = []
+    if asked and used.name not in asked:
+        notes.append(f"The file isn't valid {asked[0]}, so it was read as {used.name}.")
+    elif not used.name.startswith("utf"):
+        advice = "" if asked else f" If names look wrong, set {_ENCODING_OPTION}, say to gbk."
+        notes.append(f"The file isn't Unicode, and was read as {used.name}.{advice}")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\0", "")
+    return (text if text.endswith("\n") else text + "\n").encode(errors="replace"), used.name, notes
+
+
+def _find_separator(name: str, text: bytes) -> tuple[str, Layout]:
+    head: list[bytes] = []
+    stream = io.BytesIO(text)
+    while len(head) < HEAD_ROWS and (len(head) < 10 or stream.tell() < _HEAD_BYTES):
+        head.append(stream.readline())
+    longest = max(map(len, head))
+    limits.refuse_above(_MOST_LINE_BYTES, longest, "bytes in a line", "Put each case on a line.")
+
+    layouts = {}
+    for separator in _SEPARATORS:
+        part, mark = _with_one_mark(b"".join(head), separator)
+        if mark.encode() not in part:
+            continue
+        lines, rows, at = part.split(b"\n"), {}, 0
+        while at < len(lines):
+            cells, used = _read_row(lines, at, mark)
+            at += used
+            rows[at] = cells  # by its last line, so that the data starts after a tall header
+        widest = max(map(len, rows.values()))
+        limits.refuse_above(MOST_COLUMNS, widest, "columns", "Keep only those that you need.")
+        if layout := find_layout(rows, separator[0]):
+            layouts[separator] = layout
+    if not layouts:
+        raise InputError(
+            f"{name} is empty."
+            if not text.strip()
+            else f"Found no table in {name}. It needs at least two columns, separated by commas, "
+            "semicolons, tabs or spaces."
+        )
+    return _best(layouts)
+
+
+def _best(layouts: dict[str, Layout]) -> tuple[str, Layout]:
+    """Of the separators that find numbers in nearly as many rows as any, the one that cuts well."""
+    _, most = max((bool(layout.numeric), len(layout.body)) for layout in layouts.values())
+
+    def rank(separator: str) -> tuple[int, ...]:
+        layout = layouts[separator]
+        # Cut at its commas, 1,5;2,5 leaves "5;2".
+        botched = sum(
+            any(_RUN_TOGETHER.fullmatch(cell) and not parse_number(cell) for cell in cells)
+            for cells in layout.body.values()
+        )
+        return (
+            bool(layout.numeric),
+            len(layout.body) >= 0.6 * most,
+            2 * botched < len(layout.body),
+            layout.headings is not None,
+            -_SEPARATORS.index(separator[0]),
+            len(layout.body),
+        )
+
+    separator = max(layouts, key=rank)
+    return separator, layouts[separator]
+
+
+def _with_one_mark(text: bytes, separator: str) -> tuple[bytes, str]:
+    """Turn runs of spaces into tabs, so that one character separates cells in any file."""
+    if separator.strip(" "):
+        return text, separator
+    lines = text.replace("\xa0\xa0".encode(), b"  ").split(b"\n")
+    if separator == " ":
+        return b"\n".join([b"\t".join(line.split()) for line in lines]), "\t"
+    gap = re.compile(rb"\s{2,}")
+    return b"\n".join([gap.sub(b"\t", line.strip()) for line in lines]), "\t"
+
+
+def _read_row(lines: list[bytes], at: int, mark: str) -> tuple[list[str], int]:
+    """The cells of the row that starts at a line, and how many lines it takes."""
+    last = min(at + _MOST_LINES_IN_A_ROW, len(lines))
+    following = (lines[line].decode() + "\n" for line in range(at, last))
+    reader = csv.reader(following, delimiter=mark, skipinitialspace=True, strict=True)
+    try:
+        cells, used = next(reader), reader.line_num
+    except csv.Error:  # a stray quote must not swallow the lines below it
+        cells, used = [cell.strip(' "') for cell in lines[at].decode().split(mark)], 1
+    return [text_of(cell) for cell in cells], used
+
+
+def _make_regular(body: bytes, mark: str, layout: Layout) -> tuple[bytes, Rows]:
+    """Leave one row of the right width on every line, and hand back the lines that don't fit.
+
+    pandas would pad a short row in silence, and can't say which line a row came from.
+    """
+    # With all but the punctuation deleted, good lines are alike, and one comparison checks them.
+    punctuation = mark.encode() + b'"\n#'
+    outline = body.translate(None, bytes(set(range(256)) - set(punctuation)))
+    outline = re.sub(rb'"[^"\n]*"', b"", outline.replace(b'""', b""))
+    has_comments = b"#" in outline and (body.startswith(b"#") or b"\n#" in body)
+    outline = outline.replace(b"#", b"")
+    empty_row, count = mark.encode() * (layout.width - 1), outline.count(b"\n")
+    refuse_if_too_large(count, layout.width)
+    if outline == (empty_row + b"\n") * count and not has_comments:
+        return body, {}
+
+    lines, ragged, done = body.split(b"\n"), {}, 0
+    for at, shape in enumerate(outline.split(b"\n")[:-1]):
+        if at < done or (shape == empty_row and not (has_comments and lines[at][:1] == b"#")):
+            continue
+        cells, used = _read_row(lines, at, mark) if lines[at] else ([], 1)
+        done = at + used
+        lines[at:done] = [empty_row] * used
+        if is_blank(cells):
+            continue
+        if (
+            layout.least <= len(cells)
+            and len(trimmed(cells)) <= layout.width
+            and not is_comment(cells)
+        ):
+            in_quotes = (
+                '"' + cell.replace('"', '""') + '"' for cell in padded(cells, layout.width)
+            )
+            lines[at] = mark.join(in_quotes).encode()
+        else:
+            ragged[layout.start + at] = cells
+            cure = f"Give every line {layout.width} cells."
+            limits.refuse_above(_MOST_RAGGED_LINES, len(ragged), "lines that don't fit", cure)
+    return b"\n".join(lines), ragged
+
+
+def _parse(name: str, body: bytes, mark: str, layout: Layout) -> list[np.ndarray]:
+    """pandas reads the plain numbers. Anything else stays as text, for Column to judge."""
+    if not body:
+        raise InputError(f"{name} has no rows of data.")
+    places, numeric = [str(p) for p in range(layout.width)], set(map(str, layout.numeric))
+    missing = [case(text) for text in MISSING for case in (str.lower, str.upper, str.title)]
+    # With semicolons and no proof, 1.234 may be a thousand: use a mark that no number has.
+    decimal = layout.decimal or ("\x01" if mark == ";" else ".")
+    try:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            frame = pd.read_csv(
+                io.BytesIO(body),
+                sep=mark,
+                header=None,
+                names=places,
+                dtype={place: object for place in places if place not in numeric},
+                decimal=decimal,
+                na_values={place: missing if place in numeric else [""] for place in places},
+                keep_default_na=False,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+            )
+    except pd.errors.ParserError:
+        frame = None
+    if frame is None or not frame.index.equals(pd.RangeIndex(body.count(b"\n"))):
+        raise InputError(
+            f"The quotation marks in {name} don't pair up, so its rows can't be told apart. "
+            "Remove the stray ones, or save the file again from a spreadsheet."
+        )
+    return [frame[place].to_numpy() for place in places]

@@ -1,0 +1,114 @@
+"""A column's labels, and which of them is the positive one."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from visualiser.data.cells import is_missing, parse_number, quoted, quoted_list, text_of
+from visualiser.data.column import Column, Distinct
+from visualiser.data.dataset import Array, Classes
+from visualiser.errors import InputError
+
+MOST_LABELS = 30  # a column with more offers no choice of label
+
+_YES = {"yes", "y", "true", "t", "1", "+", "positive", "pos", "pass", "passed", "success", "on"}
+_YES |= {"win", "won", "high", "good", "present", "accepted", "admitted", "approved", "✓", "✔"}
+_YES |= {"ja", "oui", "sí", "si", "sì", "sim", "tak", "да", "evet", "wahr", "vrai", "verdadero"}
+_YES |= {"是", "有", "真", "はい", "예", "네"}
+_NO = {"no", "n", "false", "f", "0", "-", "negative", "neg", "fail", "failed", "failure", "off"}
+_NO |= {"none", "absent", "rejected", "denied", "nein", "nee", "nej", "non", "não", "nie", "нет"}
+_NO |= {"否", "无", "無", "假", "いいえ", "아니오", "아니요"}
+_NEGATION = re.compile(r"(did not|not|non|no|un|不|非|未|불)[ _-]?")
+
+
+def text_labels(column: Column) -> Distinct:
+    """The labels, whatever their letter case. A row with a missing value has the code −1."""
+    texts, codes = column.distinct
+    # Among words "None" is a label like any other, and so is a minus beside a plus.
+    labels_too = {"none", "-"} if "+" in texts else {"none"}
+    spellings: dict[str, str] = {}
+    for text in texts:
+        if not is_missing(text) or text.casefold() in labels_too:
+            spellings.setdefault(text.casefold(), text)
+    places = {label: place for place, label in enumerate(sorted(spellings))}
+    merged = np.array([places.get(text.casefold(), -1) for text in texts], np.intp)
+    return Distinct([spellings[label] for label in places], merged[codes])
+
+
+def labels_of(column: Column) -> tuple[str, ...]:
+    """The labels in order, or none if there are too many to choose from."""
+    if column.kind == "dates":
+        return ()
+    for part in (column.sample, column):  # the sample spares most long columns the full search
+        if column.kind == "text":
+            labels = text_labels(part).texts
+        else:
+            values = part.numbers.values
+            distinct = np.unique(values[np.isfinite(values)])
+            labels = [text_of(value) for value in distinct[: MOST_LABELS + 1]]
+        if len(labels) > MOST_LABELS:
+            return ()
+    return tuple(labels)
+
+
+def yes_like(first: str, second: str) -> str:
+    """Of two labels, the one that means yes. Failing that, the later in the alphabet."""
+
+    def rank(label: str, other: str) -> tuple[int, str]:
+        label, other = label.casefold(), other.casefold()
+        negates = label.endswith(other) and _NEGATION.fullmatch(label.removesuffix(other))
+        return -1 if negates else (label in _YES) - (label in _NO), label
+
+    return first if rank(first, second) > rank(second, first) else second
+
+
+def text_classes(
+    name: str, labels: list[str], codes: NDArray[np.intp], positive: object
+) -> tuple[Array, Classes]:
+    """Turn labels into 0 and 1. Only those that the rows still hold are counted."""
+    counts = np.bincount(codes, minlength=len(labels))
+    held = [label for label, count in zip(labels, counts, strict=True) if count]
+    if positive is not None:
+        wanted = text_of(positive).casefold()
+        chosen = next((label for label in held if label.casefold() == wanted), text_of(positive))
+    elif len(held) <= 2:
+        chosen = yes_like(held[0], held[-1])
+    else:
+        raise InputError(
+            f"{quoted(name)} holds text with {len(held):,} labels: {quoted_list(held)}. Choose "
+            'another column, or set one label against the rest with the "positive" option '
+            "(--positive)."
+        )
+    negative = _the_rest(name, held, chosen)
+    return (codes == labels.index(chosen)).astype(float), Classes(negative, chosen)
+
+
+def number_classes(name: str, y: Array, positive: object) -> Classes | None:
+    """The classes of a numeric target, if it has two values or one is named as positive."""
+    if positive is None:
+        low, high = y.min(), y.max()
+        if low == high or not ((y == low) | (y == high)).all():
+            return None
+        return Classes(text_of(low), text_of(high), float(high))
+    chosen = text_of(int(positive) if isinstance(positive, bool | np.bool_) else positive)
+    if number := parse_number(chosen):
+        chosen = text_of(number.value("."))
+    held = [text_of(value) for value in np.unique(y)]
+    return Classes(_the_rest(name, held, chosen), chosen, float(chosen))
+
+
+def _the_rest(name: str, labels: list[str], positive: str) -> str:
+    """A name for the negative class."""
+    if positive not in labels:
+        raise InputError(
+            f'{quoted(name)} has no label {quoted(positive)}. Give the "positive" option '
+            f"(--positive) one of {quoted_list(labels, 'or')}."
+        )
+    rest = [label for label in labels if label != positive]
+    if not rest:
+        raise InputError(
+            f"{quoted(name)} is {quoted(positive)} in every usable row, so there is nothing to "
+            "tell apart. Choose another column, or add rows with the other label."
+        )
+    return " or ".join(rest) if len(rest) <= 2 else f"not {positive}"
