@@ -126,7 +126,9 @@ def serving(*cli_arguments, cwd=None, environment=None, python=sys.executable):
     """`visualiser serve` on a free port. The `.url` holds the token."""
     command = [python, "-m", "visualiser", "serve", "--no-browser", "--port", free_port()]
     with running([*command, *cli_arguments], cwd, environment) as server:
-        server.url = server.wait_to_print(r"http://\S+token=\S+(?=\s)")
+        link = server.wait_to_print(r"http://\S+token=\S+(?=\s)")
+        # A class's link names this machine's address on the network. Tests stay on loopback.
+        server.url = re.sub(r"//.*(?=:\d+/)", "//127.0.0.1", link)
         yield server
 
 

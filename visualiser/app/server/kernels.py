@@ -1,0 +1,56 @@
+"""How a visitor's kernel is started, and what a browser may say to it."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from traitlets.config import Config
+
+# What widgets need, and no more. Above all there is no execute_request.
+ALLOWED_MESSAGES = [
+    "comm_open",
+    "comm_msg",
+    "comm_close",
+    "comm_info_request",
+    "kernel_info_request",
+]
+
+# So that one visitor's heavy job takes one core.
+ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)
+
+
+class OurKernelOnly(KernelSpecManager):
+    """Whatever kernels the user has installed, run ours, in this Python."""
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        # Run by its path, so as not to import the server. -P keeps its folder off sys.path.
+        program = str(Path(__file__).with_name("lean_ipykernel.py"))
+        return KernelSpec(
+            argv=[sys.executable, "-P", program, "-f", "{connection_file}"],
+            metadata={"supported_encryption": ["curve"]},
+        )
+
+
+def manager(scratch: Path) -> AsyncMappingKernelManager:
+    return AsyncMappingKernelManager(
+        # A restarted kernel has no widget in it, so a dead one stays dead and the page says so.
+        config=Config(KernelRestarter=Config(restart_limit=0)),
+        kernel_spec_manager=OurKernelOnly(),
+        allowed_message_types=ALLOWED_MESSAGES,
+        transport_encryption="auto",  # Other accounts on this machine can't listen in.
+        connection_dir=str(scratch),
+    )
+
+
+def launch_options(scratch: Path, environment: dict[str, str], *, shared: bool) -> dict[str, Any]:
+    """A kernel starts in an empty folder, where it finds no modules, settings or start-up files."""
+    isolated = {"IPYTHONDIR": str(scratch)}
+    return {
+        "cwd": str(scratch),
+        "env": os.environ | isolated | (ONE_THREAD if shared else {}) | environment,
+    }

@@ -1,0 +1,81 @@
+"""The server from start to finish."""
+
+import asyncio
+import secrets
+import signal
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tornado.httpserver import HTTPServer
+
+from visualiser.app.server import address, kernels
+from visualiser.app.server.application import application
+from visualiser.app.server.pool import Pool
+from visualiser.app.server.rendering import render
+from visualiser.errors import InputError
+
+REQUEST_BYTES = 65_536  # Uploads travel by websocket, so no request needs much of a body.
+
+
+def serve(
+    environment: dict[str, str],
+    *,
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    browser: bool = True,
+    visitors: int = 40,
+) -> None:
+    """Serve the page until interrupted. Each tab gets a kernel, with `environment` set in it."""
+    if visitors < 1:
+        raise InputError(f"There must be room for at least 1 visitor, not {visitors}.")
+    listeners = address.listen(host, port)
+    token = secrets.token_hex(16)
+    link = address.link(host, listeners[0], token)
+    shared = not address.is_private(listeners)
+
+    async def run(scratch: Path) -> None:
+        manager = kernels.manager(scratch)
+        launch = kernels.launch_options(scratch, environment, shared=shared)
+        new_page = partial(render, manager, "/", **launch)
+        pool = Pool(manager, new_page, visitors=visitors, spares=visitors if shared else 1)
+        app = application(manager, pool, token, shared=shared)
+        server = HTTPServer(app, max_body_size=REQUEST_BYTES)
+        server.add_sockets(listeners)
+        with _interruption() as interrupted:
+            print(f"{'Hand out' if shared else 'Open'} {link}\nCtrl-C stops it.", flush=True)
+            if browser:  # In a thread, since some browsers don't return until they are closed.
+                threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+            warming = asyncio.create_task(_warm_up(pool, visitors) if shared else pool.warm_up())
+            await interrupted.wait()
+            server.stop()
+            warming.cancel()
+            await pool.close()
+
+    with TemporaryDirectory(prefix="visualiser-") as scratch:
+        asyncio.run(run(Path(scratch)))
+
+
+async def _warm_up(pool: Pool, visitors: int) -> None:
+    print("Warming up. The link works now, but pages open faster once this is done.", flush=True)
+    await pool.warm_up()
+    print(f"Ready for a class of {visitors}.", flush=True)
+
+
+@contextmanager
+def _interruption() -> Iterator[asyncio.Event]:
+    """If the server is killed outright instead, each kernel notices and exits by itself."""
+    event, loop = asyncio.Event(), asyncio.get_running_loop()
+    previous_handlers = {
+        number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(event.set))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield event
+    finally:
+        for number, handler in previous_handlers.items():
+            signal.signal(number, handler)
