@@ -30,7 +30,7 @@ def from_arrays(x: Any, y: Any) -> Table:
         raise InputError(f"y must be one column, but it has {len(targets)}.")
     columns = _columns(features + targets)
     *x_names, y_name = (column.name for column in columns)
-    return Table("data", columns, default_x=tuple(x_names), default_y=y_name)
+    return Table("data", columns, usual=[(tuple(x_names), y_name)])
 
 
 def from_dataset(data: Dataset) -> Table:
@@ -46,8 +46,7 @@ def from_dataset(data: Dataset) -> Table:
         columns,
         dropped_rows=data.dropped_rows,
         notes=data.notes,
-        default_x=data.x_names,
-        default_y=data.y_name,
+        usual=[(data.x_names, data.y_name)],
         origin=data,
     )
 
@@ -78,6 +77,8 @@ def _cells(values: Any, name: str, most_dimensions: int) -> np.ndarray:
             f"{type(values).__name__} of shape {cells.shape}. To pick columns by name, give the "
             "file or DataFrame first."
         )
+    if cells.dtype.kind == "c":
+        raise InputError(f"{name} holds complex numbers. Give their real part or their size.")
     if cells.dtype.kind in "MmS":  # dates, durations and bytes are read as they are written
         cells = cells.astype(str)
     if isinstance(values, np.ma.MaskedArray):

@@ -82,7 +82,7 @@ class Column:
         if self.cells.dtype.kind in "iuf":
             return Reading(self.cells.astype(float, copy=False), self.unit)
         # Cells that are numbers already must not be read again under another decimal mark.
-        ready = np.array([type(cell) in (float, int) for cell in self.cells.tolist()], bool)
+        ready = np.array(list(map(_is_number, self.cells.tolist())), bool)
         given = self.cells[ready].astype(float)
         texts, codes = replace(self, cells=self.cells[~ready]).distinct
         parsed = [parse_number(text) for text in texts]
@@ -129,6 +129,10 @@ class Column:
             if not notes and not _is_spelt_plainly(text, value):
                 notes = (f"In {quoted(self.name)}, read {quoted(text)} as {text_of(value)}.",)
         return notes
+
+
+def _is_number(cell: object) -> bool:
+    return isinstance(cell, float) or (type(cell) is int and cell.bit_length() < 1_000)
 
 
 def _agreed_units(parsed: list[Number | None], counts: list[int], plain: int) -> set[str]:

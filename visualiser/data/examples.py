@@ -7,7 +7,7 @@ from importlib.resources import files
 import numpy as np
 
 from visualiser.data.column import Column
-from visualiser.data.table import Table
+from visualiser.data.table import Pairing, Table
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class Example:
     x: tuple[str, ...]
     y: str
     units: dict[str, str] = field(default_factory=dict)
+    others: tuple[Pairing, ...] = ()  # more columns that belong together
 
 
 EXAMPLES = {
@@ -31,7 +32,12 @@ EXAMPLES = {
         y="child",
         units=dict.fromkeys(["midparent", "father", "mother", "child"], "inches"),
     ),
-    "anscombe": Example("Anscombe's quartet", x=("x1",), y="y1"),
+    "anscombe": Example(
+        "Anscombe's quartet",
+        x=("x1",),
+        y="y1",
+        others=tuple(((f"x{n}",), f"y{n}") for n in (2, 3, 4)),
+    ),
     "challenger": Example(
         "Challenger O-rings", x=("temperature",), y="damage", units={"temperature": "°F"}
     ),
@@ -68,4 +74,4 @@ def read_example(name: str) -> Table:
         Column(heading, np.array(cells, dtype=object), heading, example.units.get(heading, ""))
         for heading, *cells in zip(*csv.reader(text.splitlines()), strict=True)
     ]
-    return Table(name, columns, default_x=example.x, default_y=example.y)
+    return Table(name, columns, usual=[(example.x, example.y), *example.others])

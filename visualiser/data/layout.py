@@ -65,7 +65,8 @@ def padded(cells: list[str], width: int) -> list[str]:
 
 def find_layout(rows: Rows, separator: str = "") -> Layout | None:
     """The layout, or None if no row has two cells. A sheet has no separator."""
-    rows = {number: cells for number, cells in rows.items() if not is_blank(cells)}
+    blank = {number for number, cells in rows.items() if is_blank(cells)}
+    rows = {number: cells for number, cells in rows.items() if number not in blank}
     layout = _measure(rows)
     if layout is None:
         return None
@@ -87,6 +88,8 @@ def find_layout(rows: Rows, separator: str = "") -> Layout | None:
             layout.start = below + 1
             if _is_units(rows[below]):
                 layout.units = padded([cell.strip("()[]-") for cell in rows[below]], layout.width)
+    while layout.start in blank:  # such as a line ruled under the header
+        layout.start += 1
     layout.skipped = {n: rows[n] for n in rows if n < layout.start and n not in taken}
     data = (cells for number, cells in layout.body.items() if number >= layout.start)
     layout.decimal = decimal_mark(parse_number(c[place]) for c in data for place in layout.numeric)
@@ -150,7 +153,7 @@ def _find_header(above: Rows, layout: Layout, separator: str) -> int | None:
             2 * words > sum(map(bool, over_numbers)),
             not _is_units(cells),
             len(set(cells) - {""}),
-            number if not any(map(parse_number, over_numbers)) else -number,
+            -number if _is_units(cells) or any(map(parse_number, over_numbers)) else number,
         )
         ranked.append((rank, number, cells))
     if not ranked:
@@ -221,7 +224,8 @@ def _without_comment_sign(cells: list[str], width: int, separator: str) -> list[
 
 
 def _is_second_header(cells: list[str], layout: Layout) -> bool:
-    if any(map(parse_number, cells)):
+    numbers = list(filter(None, map(parse_number, cells)))
+    if numbers and not (all(number.unit for number in numbers) and _is_units(cells)):  # as $000
         return False
     over_numbers = [cells[place] for place in layout.numeric if place < len(cells)]
     return any(map(is_words, over_numbers))

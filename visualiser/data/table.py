@@ -17,6 +17,8 @@ from visualiser.errors import InputError
 
 MOST_COLUMNS = 20_000
 
+Pairing = tuple[tuple[str, ...], str]  # the names of x and of y
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
@@ -27,8 +29,7 @@ class Table:
     rows: RowNames = field(default_factory=RowNames)
     dropped_rows: int = 0  # lost in reading, whichever columns are picked
     notes: tuple[str, ...] = ()
-    default_x: tuple[str, ...] = ()
-    default_y: str | None = None
+    usual: Sequence[Pairing] = ()  # columns known to go together, the default first
     origin: Dataset | None = None  # the Dataset that it was made from, if any
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
@@ -91,8 +92,13 @@ class Table:
         features = [choice.find(self.columns, name) for name in wanted]
         notes: list[str] = []
 
-        if y is None and all(column.name != self.default_y for column in features):
-            y = self.default_y
+        x_names = tuple(column.name for column in features)
+        y_name = None if y is None else choice.find(self.columns, y).name
+        matching = [pair for pair in self.usual if pair[0] == x_names or pair[1] == y_name]
+        usual_x, usual_y = next(iter(matching or self.usual), ((), None))
+
+        if y is None and usual_y not in x_names:
+            y = usual_y
         if y is None:
             others = [column for column in self.columns if column not in features]
             target, notes = choice.default_target(others, positive)
@@ -100,8 +106,7 @@ class Table:
             target = choice.find(self.columns, y)
 
         if not features:
-            usual = [name for name in self.default_x if name != target.name]
-            features = [choice.find(self.columns, name) for name in usual]
+            features = [c for name in usual_x if (c := choice.find(self.columns, name)) != target]
         if not features:
             features, left_out = choice.default_features([c for c in self.columns if c != target])
             notes += left_out
