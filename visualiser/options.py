@@ -202,6 +202,13 @@ PANELS = Option(
         "gap": "Gap (log)",
     },
 )
+BY = _choice(
+    "by",
+    "Race by",
+    "what runs that are drawn together keep level in",
+    {"steps": "Steps", "passes": "Passes over the data"},
+    "steps",
+)
 TITLE = Option("title", "Title", "a heading for the picture", "at most 200 characters", _title, "")
 
 OF_THE_PROBLEM = (MODEL, SCALING, DEGREE, RIDGE)

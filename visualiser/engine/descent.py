@@ -75,7 +75,7 @@ def make_plan(
         "iterations × terms",
         'Lower "iterations".',
     )
-    return Plan(rule, rate, limit, within, theta, settings, limit_is_default=most is None)
+    return Plan(rule, rate, limit, within, theta, settings)
 
 
 def starting_theta(problem: Problem, start: Any) -> Array:

@@ -41,6 +41,10 @@ class Linear(Problem):
     def link(scores: Array) -> Array:
         return scores
 
+    @staticmethod
+    def score_for(predictions: Any) -> Any:
+        return predictions
+
     def misfit_of_weights(self, weights: Array) -> Any:
         errors = weights @ self._small_standard_x.T - self._small_y
         return (errors**2).sum(axis=-1) / 2

@@ -47,6 +47,10 @@ class Logistic(Problem):
     def link(scores: Array) -> Array:
         return _chance(_odds(scores))
 
+    @staticmethod
+    def score_for(predictions: Any) -> Any:
+        return np.log(predictions / (1 - predictions))
+
     def misfit_of_weights(self, weights: Array) -> Any:
         if self._signed.size < LARGE_TABLE:
             return _mean_cross_entropy(weights, self._signed)

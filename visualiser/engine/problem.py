@@ -90,6 +90,12 @@ class Problem(ABC):
         """The standardised terms, as terms × rows."""
         return self.standard.columns(self.data.x)
 
+    @property
+    def scaling_in_words(self) -> str:
+        return {"standard": "standardised", "minmax": "min–max scaled"}.get(
+            self.scaling, "unscaled"
+        )
+
     def penalty(self, theta: Array) -> Any:
         return theta**2 @ self._shrinkage / 2 if self.ridge else 0.0
 
@@ -97,6 +103,11 @@ class Problem(ABC):
     @abstractmethod
     def link(scores: Array) -> Array:
         """The prediction h for each score θ·x."""
+
+    @staticmethod
+    @abstractmethod
+    def score_for(predictions: Any) -> Any:
+        """The inverse of `link`."""
 
     @abstractmethod
     def quality(self, weights: Array) -> float:

@@ -122,11 +122,8 @@ class Report:
 
 
 def describe(problem: Problem) -> str:
-    scaling = {
-        "standard": "Descent is on standardised features; coefficients are in the data's units.",
-        "minmax": "Descent is on min–max scaled features; coefficients are in the data's units.",
-        "none": "Features are not scaled.",
-    }[problem.scaling]
+    scaling = f"Descent is on {problem.scaling_in_words} features"
+    scaling += "." if problem.scaling == "none" else "; coefficients are in the data's units."
     return (
         f"{problem.model.capitalize()} regression of {problem.data.y_name}, "
         f"{counted(problem.rows, 'row')}. {scaling}"

@@ -30,7 +30,7 @@ class Plan:
     tolerance: float
     start: Array
     settings: dict[str, Any] = field(default_factory=dict)  # the rule's own
-    limit_is_default: bool = False
+    label: str = ""  # a name for legends, where the rule's own won't do
 
     @property
     def rule_name(self) -> str:
@@ -86,6 +86,9 @@ class Run(Step):
 
     def __iter__(self) -> Iterator[Step]:
         return (self[index] for index in range(len(self)))
+
+    def rows_used(self, step: int) -> np.ndarray | None:
+        return self._rows_used.get(step)
 
     @cached_property
     def costs(self) -> Array:

@@ -1,0 +1,5 @@
+import sys
+
+from visualiser.cli import main
+
+sys.exit(main())

@@ -1,0 +1,56 @@
+"""One HTML file that plays, steps and scrubs, with no server and no network."""
+
+import base64
+import json
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import BinaryIO
+
+import numpy as np
+
+from visualiser.engine.report import MOST_TERMS_IN_HTML, Report
+from visualiser.export.job import Job, Progress
+from visualiser.export.patches import Changes
+from visualiser.views.pacing import Pacing
+from visualiser.views.scene import Scene
+
+STEPS_ALWAYS_KEPT = 20  # so that the step button skips none of the first
+
+
+def asset(name: str) -> str:
+    return (files("visualiser.export") / "static" / name).read_text("utf-8")
+
+
+def write(job: Job, file: BinaryIO) -> Progress:
+    picture, pacing, changes = job.picture, Pacing(job.picture), Changes()
+    scene, first = Scene(picture, job.size), picture.traces[0]
+    early = np.arange(min(picture.last, STEPS_ALWAYS_KEPT, job.frames // 4) + 1)
+    positions = np.union1d(pacing.frames(job.frames - len(early) + 1), early)
+
+    frames = []
+    for position in positions:
+        report = Report(first.run, int(first.step_at(position)))
+        frames.append(
+            {
+                "position": position,
+                "progress": pacing.progress(position),
+                "counter": picture.counter(position),
+                "cells": [row[1] for row in report.rows(MOST_TERMS_IN_HTML)],
+                "patch": base64.b64encode(changes.packed(scene.draw(position), 6)).decode(),
+            }
+        )
+        yield len(frames) / len(positions)
+
+    film = {"size": job.size, "seconds": job.frames / job.fps, "frames": frames}
+    page = Template(asset("film.html")).substitute(
+        title=escape(picture.title or "Gradient descent"),
+        description=escape(picture.description),
+        width=job.size[0],
+        table=Report(first.run, show_exact=picture.show_exact).table_html(),
+        headline=escape(first.run.verdict.headline) if picture.show_exact else "",
+        reason=escape(first.run.verdict.reason) if picture.show_exact else "",
+        film=json.dumps(film, separators=(",", ":")).replace("<", "\\u003c"),
+        script=asset("player.js") + asset("film.js"),
+    )
+    file.write(page.encode())

@@ -1,0 +1,88 @@
+"""Saving by suffix. A file is replaced only when its successor is complete."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from visualiser import options
+from visualiser.errors import InputError
+from visualiser.export import gif, html, mp4, still, table
+from visualiser.export.job import Job, Writer
+from visualiser.text import listed
+from visualiser.views.picture import Picture
+
+WRITERS: dict[str, Writer] = {
+    "gif": gif.write,
+    "mp4": mp4.write,
+    "html": html.write,
+    **{format: partial(still.write, format) for format in ("png", "svg", "pdf")},
+    "csv": table.write,
+}
+
+
+def save(
+    path: str | os.PathLike[str],
+    *runs: Any,
+    frames: int | None = None,
+    fps: float | None = None,
+    size: Any = None,
+    step: int | None = None,
+    progress: Callable[[float], object] | None = None,
+    **choices: Any,
+) -> Path:
+    """Write one or more runs of a dataset to a file. The suffix picks the format.
+
+    .gif .mp4 .html   An animation of `frames` pictures at `fps`.
+    .png .svg .pdf    The end, or `step`.
+    .csv              Every iteration.
+
+    `size`, `panels`, `title`, `pair`, `by` and `show_exact` are as for `plot`. `progress` is
+    called with the share that is done.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError('The file\'s name comes first: save("descent.gif", run).')
+    path = Path(path).expanduser()
+    write = writer_for(path)
+    job = Job(
+        Picture.of(runs, **choices),
+        options.SIZE.check(size),
+        options.FRAMES.check(frames),
+        options.FPS.check(fps),
+        step,
+    )
+    with _replacing(path) as file, closing(write(job, file)) as shares:
+        for share in shares:
+            if progress:
+                progress(share)
+    return path
+
+
+def writer_for(path: Path) -> Writer:
+    if (format := path.suffix.lower().removeprefix(".")) not in WRITERS:
+        suffixes = listed([f".{known}" for known in WRITERS], "or")
+        raise InputError(f'"{path.name}" must end in {suffixes}.')
+    return WRITERS[format]
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    target = path.resolve()  # write through a link, not over it
+    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    try:
+        file = draft.open("xb")
+        try:
+            with file:
+                yield file
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        cause = error.strerror if target.parent.exists() else "its folder does not exist"
+        raise InputError(f'Can\'t write "{path}": {cause}.') from error

@@ -1,0 +1,130 @@
+"""Puts a Framing on matplotlib axes, and the title and legend on the figure.
+
+Margins are worked out from letter counts. Measuring the text would cost as much as drawing it.
+"""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib import ticker
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Transform
+
+from visualiser.views import fonts, theme, ticks
+from visualiser.views.layout import Box
+from visualiser.views.panel import Framing, Scale
+
+EDGE = 14
+LINE = 16  # of a panel's note
+LEGEND_LINE = 22
+BOTTOM_MARGIN = 50
+
+LegendEntry = tuple[str, dict[str, Any]]
+
+
+def letters_in(width: float, size: float) -> int:
+    return max(int(width / (theme.LETTER * size)), 4)
+
+
+def note_lines(framing: Framing, cell: Box) -> list[str]:
+    room = letters_in(cell.width - 2 * EDGE, theme.SMALL_TEXT * 0.94)
+    return textwrap.wrap(framing.note, room, max_lines=3, placeholder="…")
+
+
+def left_margin(framing: Framing, cell: Box) -> float:
+    if framing.bare:
+        return EDGE
+    locator, formatter = _ticks(framing.y, _count(cell.height - 100, 55))
+    low, high = framing.y.limits
+    values = [value for value in locator.tick_values(low, high) if low <= value <= high]
+    longest = max(map(len, formatter.format_ticks(values)), default=0)
+    return EDGE + 24 + max(longest, 3) * theme.SMALL_TEXT * 0.63
+
+
+def decorate(axes: Axes, framing: Framing, cell: Box, inner: Box) -> None:
+    axes.set_axis_off() if framing.bare else axes.set_axis_on()
+    for side, scale, length in (("x", framing.x, inner.width), ("y", framing.y, inner.height)):
+        axis = getattr(axes, f"{side}axis")
+        if axis.get_scale() != scale.kind:
+            linear_part = {"linthresh": 1, "linscale": 0.35} if scale.kind == "symlog" else {}
+            getattr(axes, f"set_{side}lim")(1, 10)  # valid on every scale
+            getattr(axes, f"set_{side}scale")(scale.kind, **linear_part)
+        getattr(axes, f"set_{side}lim")(scale.limits)
+        locator, formatter = _ticks(scale, _count(length, 55 if side == "y" else _x_spacing(scale)))
+        axis.set(major_locator=locator, major_formatter=formatter)
+        axis.set_minor_locator(ticker.NullLocator())
+        axis.label.set(**fonts.lettering(scale.label, letters_in(length + 60, theme.TEXT * 0.92)))
+    # Placing the labels ourselves stops matplotlib from measuring every tick to do it.
+    axes.xaxis.set_label_coords(0.5, -27 / inner.height)
+    axes.yaxis.set_label_coords((cell.left + EDGE + 12 - inner.left) / inner.width, 0.5)
+    axes.set_title("", y=1)
+
+
+def headings(figure: Figure, framing: Framing, cell: Box) -> list[Artist]:
+    left = cell.left + EDGE
+    note = "\n".join(note_lines(framing, cell))
+    style = {"fontsize": theme.SMALL_TEXT, "color": theme.MUTED, "linespacing": 1.15}
+    return [
+        write(figure, left, cell.top + 5, framing.title, fontsize=theme.HEADING, weight="bold"),
+        write(figure, left, cell.top + 26, note, **style),
+    ]
+
+
+def legend_columns(entries: Sequence[LegendEntry], width: float) -> int:
+    """As many as fit."""
+    widths = [52 + theme.LETTER * theme.TEXT * 0.95 * len(label) for label, _ in entries]
+    return len(entries) if sum(widths) <= width else max(int(width // max(widths)), 1)
+
+
+def legend(figure: Figure, entries: Sequence[LegendEntry], top: float, width: float) -> Artist:
+    drawn = figure.legend(
+        [Line2D([], [], **style) for _, style in entries],
+        ["-"] * len(entries),  # matplotlib would drop a name that starts with an underscore
+        ncols=legend_columns(entries, width),
+        loc="upper left",
+        bbox_to_anchor=(EDGE, top + 4),
+        bbox_transform=_from_top_left(figure),
+        frameon=False,
+        borderpad=0,
+        borderaxespad=0,
+        handlelength=1.8,
+        handletextpad=0.55,
+        columnspacing=1.4,
+    )
+    for text, (label, _) in zip(drawn.get_texts(), entries, strict=True):
+        text.set(**fonts.lettering(label, letters_in(width - 40, theme.TEXT)))
+    return drawn
+
+
+def write(figure: Figure, x: float, y: float, words: str, **style: Any) -> Text:
+    text = figure.text(x, y, "", va="top", transform=_from_top_left(figure), **style)
+    text.set(**fonts.lettering(words))
+    return text
+
+
+def _from_top_left(figure: Figure) -> Transform:
+    width, height = figure.get_size_inches() * theme.DPI
+    return Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
+
+
+def _ticks(scale: Scale, count: int) -> tuple[ticker.Locator, ticker.Formatter]:
+    if scale.names:
+        places, names = zip(*scale.names, strict=True)
+        return ticker.FixedLocator(places), ticker.FixedFormatter(names)
+    locator = ticks.locator(scale.kind, scale.limits, count, scale.whole)
+    return locator, ticks.Plain(powers=scale.kind != "linear")
+
+
+def _x_spacing(scale: Scale) -> float:
+    locator, formatter = _ticks(scale, 4)
+    labels = formatter.format_ticks(list(locator.tick_values(*scale.limits)))
+    return max(56, 14 + 8.5 * max(map(len, labels), default=0))
+
+
+def _count(length: float, spacing: float) -> int:
+    return min(max(round(length / spacing), 2), 7)

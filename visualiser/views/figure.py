@@ -1,0 +1,41 @@
+"""A still picture, as a matplotlib Figure."""
+
+import io
+import warnings
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from visualiser import options
+from visualiser.views.picture import Picture
+from visualiser.views.scene import Scene
+
+
+class ShownFigure(Figure):
+    """A Figure that a notebook shows by itself, with no pyplot and no magic."""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        image = io.BytesIO()
+        self.savefig(image, format="png", dpi=1.5 * self.dpi)
+        return image.getvalue(), {"width": round(self.bbox.width)}
+
+
+def plot(*runs: Any, step: int | None = None, size: Any = None, **choices: Any) -> Figure:
+    """Draw one or more runs of a dataset, at their end or at `step`.
+
+    size        (width, height) in pixels.
+    panels      A choice from "fit", "contour", "surface", "convergence" and "gap".
+    title       A heading.
+    pair        The two terms on the contour, where there are more than two.
+    by          "steps", or "passes" to race rules by how much data they have read.
+    show_exact  False hides the exact solution.
+    """
+    picture = Picture.of(runs, **choices)
+    return scene_for_export(picture, size).freeze(picture.position_of(step))
+
+
+def scene_for_export(picture: Picture, size: Any) -> Scene:
+    scene = Scene(picture, options.SIZE.check(size), counter=True, figure_class=ShownFigure)
+    if advice := scene.font_advice:
+        warnings.warn(advice, stacklevel=3)
+    return scene

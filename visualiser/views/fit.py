@@ -1,0 +1,96 @@
+"""The fit: the data, with the model at this step and the exact one."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+
+from visualiser.data.dataset import Array, Dataset
+from visualiser.engine.problem import Problem
+from visualiser.engine.solution import Solution
+from visualiser.views import theme
+from visualiser.views.panel import Framing, Panel, Scale, padded
+from visualiser.views.picture import Picture
+
+EARLIER = {"color": theme.MUTED, "linewidth": 1.8, "linestyle": (0, (1, 1.6))}
+PROBE = {"color": theme.INK, "linewidth": 1.6}
+
+
+class Fit(Panel):
+    """What the three kinds of fit share: which rows are drawn, and how some are picked out."""
+
+    most_points = 3_000
+    editable = False
+
+    @abstractmethod
+    def places(self, picture: Picture, rows: np.ndarray) -> tuple[Array, Array]:
+        """Where these rows are drawn."""
+
+    def drawn_rows(self, data: Dataset) -> np.ndarray:
+        if len(data) <= self.most_points:
+            return np.arange(len(data))
+        return np.random.default_rng(0).choice(len(data), self.most_points, replace=False)
+
+    def framed(self, picture: Picture, note: str, x: Scale, y: Scale) -> Framing:
+        if len(picture.data) > self.most_points:
+            sample = f"a sample of {self.most_points:,} of the {len(picture.data):,} rows"
+            note = f"{note}; {sample}" if note else sample
+        return Framing("Fit", note, x, y)
+
+    def point_size(self, data: Dataset) -> tuple[float, float]:
+        """Diameter and opacity: many points are drawn smaller and fainter."""
+        if len(data) <= 30:
+            return 8, 1
+        return (5.5, 0.85) if len(data) <= 400 else (3.8, 0.5)
+
+    def begin(self, picture: Picture) -> None:
+        """Forget what was worked out for the last data."""
+        self.rows = self.drawn_rows(picture.data)
+        self._terms: dict[tuple[Problem, str], Array] = {}
+
+    def scores(self, problem: Problem, theta: Array, name: str, cases: Array) -> Array:
+        """θ·x for some cases whose terms are worth keeping from one frame to the next."""
+        if (problem, name) not in self._terms:
+            self._terms[problem, name] = problem.features.columns(cases)
+        return theta @ self._terms[problem, name]
+
+    def marks(self, picture: Picture) -> Iterator[Artist]:
+        if picture.marked_rows:
+            places = self.places(picture, np.array(picture.marked_rows))
+            yield self.line("marked", *places, **theme.ring(theme.INK, 16))
+
+    def rows_in_use(self, picture: Picture, position: float) -> Iterator[Artist]:
+        for index, trace in enumerate(picture.traces):
+            rows = trace.run.rows_used(int(np.ceil(trace.step_at(position))))
+            if rows is not None:
+                places = self.places(picture, rows[:200])
+                yield self.line(("in use", index), *places, **theme.badge(trace.colour, 10))
+
+    def legend(self, picture: Picture) -> Iterator[tuple[str, dict[str, Any]]]:
+        if picture.earlier and self.editable:
+            yield "before the edits", EARLIER
+        if picture.marked_rows:
+            yield "influential", theme.ring(theme.INK, 13)
+        if picture.new_case:
+            yield "new case", theme.badge(theme.INK, 11, "D")
+
+
+def column_label(data: Dataset, name: str) -> str:
+    return f"{name} ({data.units[name]})" if name in data.units else name
+
+
+def feature_scale(picture: Picture, feature: int) -> Scale:
+    data = picture.data
+    column = data.x[:, feature]
+    ends = [column.min(), column.max(), *(picture.new_case or ())[feature : feature + 1]]
+    return Scale(column_label(data, data.x_names[feature]), padded(np.array(ends)))
+
+
+def models_in(picture: Picture) -> Iterator[tuple[Any, Solution, dict[str, Any]]]:
+    """The fits that stay still, each with a name and a style."""
+    if picture.earlier:
+        yield "earlier", picture.earlier, EARLIER
+    for index, optimum in enumerate(picture.optima):
+        yield ("exact", index), optimum, theme.exact_line()

@@ -1,0 +1,109 @@
+"""The fit for one feature: a line with its residuals, or a sigmoid with its threshold."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.artist import Artist
+
+from visualiser.data.dataset import Array
+from visualiser.engine.problem import Problem
+from visualiser.engine.solution import Solution
+from visualiser.views import theme
+from visualiser.views.fit import PROBE, Fit, column_label, feature_scale, models_in
+from visualiser.views.panel import Framing, Scale, padded, within_reach
+from visualiser.views.picture import Picture, Trace
+
+MOST_RESIDUALS = 200
+
+
+class CurveFit(Fit):
+    editable = True
+
+    def places(self, picture: Picture, rows: np.ndarray) -> tuple[Array, Array]:
+        return picture.data.x[rows, 0], picture.problem.y[rows]
+
+    def frame(self, picture: Picture, width: float, height: float) -> Framing:
+        data, problem = picture.data, picture.problem
+        x = feature_scale(picture, 0)
+        if problem.model == "logistic" and data.classes:
+            label = f"P({data.y_name} = {data.classes.positive})"
+            y = Scale(label, (-0.08, 1.08), names=((0, "0"), (0.5, "0.5"), (1, "1")))
+            if all(each.model == "logistic" for each in picture.kinds):
+                return self.framed(picture, "the sigmoid, and where it crosses 0.5", x, y)
+            return self.framed(picture, "", x, Scale(label, (-0.4, 1.4), names=y.names))
+
+        heights = [problem.y.min(), problem.y.max()]
+        if picture.new_case and problem.exact:
+            heights.extend(problem.exact.predict(picture.new_case))
+        # Descent starts from the line y = 0. Show it, unless that would squash the points.
+        if min(np.abs(heights)) < 0.6 * np.ptp(heights):
+            heights.append(0)
+        note = "each thin line is a residual" if len(picture.runs) == 1 else ""
+        if note and len(data) > MOST_RESIDUALS:
+            note = f"thin lines: {MOST_RESIDUALS} of the residuals"
+        return self.framed(
+            picture, note, x, Scale(column_label(data, data.y_name), padded(np.array(heights)))
+        )
+
+    def still(self, picture: Picture) -> Iterator[Artist]:
+        self.begin(picture)
+        self._grid = np.linspace(*self.framing.x.limits, 160)
+        some = np.linspace(0, len(self.rows) - 1, min(len(self.rows), MOST_RESIDUALS)).astype(int)
+        x, y = self.places(picture, self.rows[some])
+        # One line for all the residuals, broken by NaN, is far quicker than one for each.
+        self._residual_x, self._residual_y = np.repeat(x, 3), np.repeat(y, 3)
+        self._residual_y[2::3] = np.nan
+
+        if picture.problem.model == "logistic":
+            yield self.line("half", self._grid[[0, -1]], [0.5, 0.5], color=theme.RULES, linewidth=1)
+        size, alpha = self.point_size(picture.data)
+        places = self.places(picture, self.rows)
+        yield self.line("points", *places, **theme.dots(theme.POINTS, size, alpha=alpha))
+        yield from self.marks(picture)
+
+    def moving(self, picture: Picture, position: float, probe: Solution | None) -> Iterator[Artist]:
+        first = picture.traces[0]
+        if len(picture.runs) == 1 and picture.problem.model == "linear":
+            yield self._residuals(first, first.theta_at(position))
+        for index, trace in reversed(list(enumerate(picture.traces))):
+            problem, theta = trace.run.problem, trace.theta_at(position)
+            heights = self._curve(problem, theta)
+            if problem.model == "logistic":
+                yield self._threshold(index, heights, trace.colour)
+            yield self.line(("run", index), self._grid, heights, color=trace.colour, linewidth=3.4)
+        # The dashes go on top, so that both still show when descent has arrived.
+        for name, fit, style in models_in(picture):
+            yield self.line(name, self._grid, self._curve(fit.problem, fit.theta), **style)
+        if probe:
+            yield self.line("probe", self._grid, self._curve(probe.problem, probe.theta), **PROBE)
+        yield from self.rows_in_use(picture, position)
+        if picture.new_case:
+            height = Solution(picture.problem, first.theta_at(position)).predict(picture.new_case)
+            height = within_reach(height, self.framing.y.limits)
+            yield self.line("case", picture.new_case, height, **theme.badge(theme.INK, 11, "D"))
+
+    def _curve(self, problem: Problem, theta: Array) -> Array:
+        heights = problem.link(self.scores(problem, theta, "grid", self._grid[:, None]))
+        return within_reach(heights, self.framing.y.limits)
+
+    def _residuals(self, trace: Trace, theta: Array) -> Artist:
+        fitted = self.scores(trace.run.problem, theta, "residuals", self._residual_x[::3, None])
+        self._residual_y[1::3] = np.clip(fitted, *self.framing.y.limits)
+        return self.line(
+            "residuals",
+            self._residual_x,
+            self._residual_y,
+            color=trace.colour,
+            alpha=0.3,
+            linewidth=1,
+            solid_capstyle="butt",
+            snap=True,
+        )
+
+    def _threshold(self, index: int, chances: Array, colour: str) -> Artist:
+        """An upright line wherever the prediction changes from one label to the other."""
+        left = np.flatnonzero((chances[:-1] < 0.5) != (chances[1:] < 0.5))
+        share = (0.5 - chances[left]) / (chances[left + 1] - chances[left])
+        x = self._grid[left] + share * (self._grid[1] - self._grid[0])
+        y = np.tile([*self.framing.y.limits, np.nan], len(x))
+        return self.line(("threshold", index), np.repeat(x, 3), y, color=colour, linewidth=1.1)

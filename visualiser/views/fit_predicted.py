@@ -1,0 +1,87 @@
+"""The fit for more features than can be drawn: predicted against observed."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.artist import Artist
+
+from visualiser.data.dataset import Array
+from visualiser.engine.problem import Problem
+from visualiser.engine.solution import Solution
+from visualiser.views import theme
+from visualiser.views.fit import Fit, column_label
+from visualiser.views.panel import Framing, Scale, padded, within_reach
+from visualiser.views.picture import Picture
+
+GOLDEN = 0.6180339887  # its multiples spread evenly, which makes a jitter that never changes
+
+
+class PredictedFit(Fit):
+    most_points = 600  # these points move, so they are redrawn in every frame
+
+    def places(self, picture: Picture, rows: np.ndarray) -> tuple[Array, Array]:
+        fit = picture.problem.exact or picture.runs[0]
+        return self._observed(picture.problem, rows), fit.predict(picture.data.x[rows])
+
+    def _observed(self, problem: Problem, rows: np.ndarray) -> Array:
+        jitter = (rows * GOLDEN % 1 - 0.5) * 0.6 if problem.model == "logistic" else 0
+        return problem.y[rows] + jitter
+
+    def frame(self, picture: Picture, width: float, height: float) -> Framing:
+        data, problem = picture.data, picture.problem
+        if problem.model == "logistic" and data.classes:
+            negative, positive = data.classes.negative[:14], data.classes.positive[:14]
+            x = Scale(f"observed {data.y_name}", (-0.5, 1.5), names=((0, negative), (1, positive)))
+            y = Scale(f"predicted P({positive})", (-0.05, 1.05))
+            return self.framed(picture, "rows above 0.5 are called positive", x, y)
+        heights = [problem.y.min(), problem.y.max()]
+        if problem.exact:
+            predicted = problem.exact.predict(data.x[self.drawn_rows(data)])
+            heights.extend([predicted.min(), predicted.max()])
+            heights.extend(problem.exact.predict(picture.new_case) if picture.new_case else ())
+        name, limits = column_label(data, data.y_name), padded(np.array(heights))
+        x, y = Scale(f"observed {name}", limits), Scale(f"predicted {data.y_name}", limits)
+        return self.framed(picture, "a perfect fit lies on the diagonal", x, y)
+
+    def still(self, picture: Picture) -> Iterator[Artist]:
+        self.begin(picture)
+        self._cases = picture.data.x[self.rows]
+        self._across = self._observed(picture.problem, self.rows)
+        self._size, _ = self.point_size(picture.data)
+        ends = self.framing.x.limits
+        guide = (0.5, 0.5) if picture.problem.model == "logistic" else ends
+        yield self.line("guide", ends, guide, color=theme.RULES, linewidth=1.2)
+        for index, optimum in enumerate(picture.optima):
+            heights = self._predicted(optimum.problem, optimum.theta)
+            style = theme.ring(theme.EXACT, self._size + 1.5, 0.9)
+            yield self.line(("exact", index), self._across, heights, **style)
+        yield from self.marks(picture)
+
+    def moving(self, picture: Picture, position: float, probe: Solution | None) -> Iterator[Artist]:
+        for index, trace in reversed(list(enumerate(picture.traces))):
+            problem, theta = trace.run.problem, trace.theta_at(position)
+            style = theme.dots(trace.colour, self._size - 1)
+            yield self.line(("run", index), self._across, self._predicted(problem, theta), **style)
+            rows = trace.run.rows_used(int(np.ceil(trace.step_at(position))))
+            if rows is not None:
+                heights = self._at(problem, theta, picture.data.x[rows[:200]])
+                across = self._observed(picture.problem, rows[:200])
+                yield self.line(("in use", index), across, heights, **theme.badge(trace.colour))
+        if probe:
+            heights = self._predicted(probe.problem, probe.theta)
+            yield self.line("probe", self._across, heights, **theme.dots(theme.INK, 3))
+        if picture.new_case:
+            # A new case has a prediction but no observed value, so it is a level.
+            level = self._at(
+                picture.problem, picture.traces[0].theta_at(position), picture.new_case
+            )
+            style = {**theme.badge(theme.INK, 11, "D"), "linestyle": "-", "markevery": (1, 3)}
+            across = np.linspace(*self.framing.x.limits, 3)
+            yield self.line("case", across, np.repeat(level, 3), linewidth=1, **style)
+
+    def _predicted(self, problem: Problem, theta: Array) -> Array:
+        heights = problem.link(self.scores(problem, theta, "rows", self._cases))
+        return within_reach(heights, self.framing.y.limits)
+
+    def _at(self, problem: Problem, theta: Array, cases: object) -> Array:
+        return within_reach(Solution(problem, theta).predict(cases), self.framing.y.limits)

@@ -1,0 +1,75 @@
+"""Draws users' text as text, in whichever installed fonts have its letters."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.ft2font import FT2Font
+
+USUAL = "DejaVu Sans"  # comes with matplotlib
+PREFERRED = ("notosanscjk-reg", "pingfang", "msyh", "malgun", "applesdgothic", "notosans", "sans")
+
+
+def lettering(text: str, room: int = 200) -> dict[str, Any]:
+    """Properties for a matplotlib Text: no mathematics between $ signs, and no missing glyphs."""
+    text = text if len(text) <= room else text[: max(room - 1, 1)] + "…"
+    families = {letter: _family_with(letter) for letter in text if letter != "\n"}
+    return {
+        "text": "".join(letter if families.get(letter, True) else "□" for letter in text),
+        "fontfamily": list(dict.fromkeys([USUAL, *filter(None, families.values())])),
+        "parse_math": False,
+    }
+
+
+def advice(text: str) -> str:
+    """What to install, if some of these letters can't be drawn."""
+    missing = [letter for letter in text if letter.isprintable() and not _family_with(letter)]
+    if not missing:
+        return ""
+    return (
+        f'No installed font has the letters "{"".join(dict.fromkeys(missing))[:8]}", so pictures '
+        "show □ for them. Install Noto Sans for that script (for Chinese, Japanese or Korean on "
+        "Debian or Ubuntu: apt install fonts-noto-cjk) and start again."
+    )
+
+
+@cache
+def _family_with(letter: str) -> str | None:
+    if _usual_font().get_char_index(ord(letter)):
+        return USUAL
+    for path in _system_fonts():
+        try:
+            font = FT2Font(path)
+            if font.scalable and font.get_char_index(ord(letter)):
+                _register(path)
+                return font.family_name
+        except (OSError, RuntimeError):  # not a font that matplotlib can draw with
+            continue
+    return None
+
+
+@cache
+def _usual_font() -> FT2Font:
+    return font_manager.get_font(usual_path())
+
+
+def usual_path() -> str:
+    return str(Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
+
+
+@cache
+def _system_fonts() -> list[str]:
+    """Read from the system, because matplotlib's own list misses fonts installed after it."""
+
+    def rank(path: str) -> tuple[list[bool], bool, str]:
+        name = path.lower()
+        return [hint not in name for hint in PREFERRED], "regular" not in name, name
+
+    return sorted(font_manager.findSystemFonts(), key=rank)
+
+
+@cache
+def _register(path: str) -> None:
+    font_manager.fontManager.addfont(path)

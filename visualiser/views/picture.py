@@ -1,0 +1,235 @@
+"""What a Scene is asked to show: some runs of one dataset, and a few choices about how."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from visualiser import options
+from visualiser.data.dataset import Array, Dataset
+from visualiser.engine.problem import Problem
+from visualiser.engine.run import Run
+from visualiser.engine.solution import Solution
+from visualiser.errors import InputError
+from visualiser.text import listed, number
+from visualiser.views import theme
+
+STEPS_DRAWN_IN_FULL = 240
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One run as it is drawn."""
+
+    run: Run
+    label: str
+    colour: str
+    stride: float = 1.0  # how far one step moves along the convergence panel's axis
+    pace: float = 1.0  # how many steps it takes while the picture's position advances by one
+
+    def step_at(self, position: float) -> float:
+        return min(position * self.pace, self.run.iterations)
+
+    def theta_at(self, position: float) -> Array:
+        """Between two steps, θ glides from one to the next."""
+        step, share = divmod(self.step_at(position), 1)
+        theta = self.run.thetas[int(step)]
+        return theta + share * (self.run.thetas[int(step) + 1] - theta) if share else theta
+
+    @cached_property
+    def steps(self) -> np.ndarray:
+        """The steps worth drawing. Later ones are taken in pairs, so that a zigzag stays one."""
+        last = self.run.iterations
+        if last <= 2 * STEPS_DRAWN_IN_FULL + 20:
+            return np.arange(last + 1)
+        later = np.geomspace(STEPS_DRAWN_IN_FULL, last, 100).round().astype(int)
+        return np.unique(np.concatenate([np.arange(STEPS_DRAWN_IN_FULL), later - 1, later]))
+
+    @cached_property
+    def costs(self) -> Array:
+        """The cost at each of `steps`."""
+        return self.run.problem.cost(self.run.thetas[self.steps])
+
+    def drawn_by(self, position: float) -> int:
+        """How many of `steps` have been taken."""
+        return int(self.steps.searchsorted(self.step_at(position), "right"))
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    runs: tuple[Run, ...]
+    panels: tuple[str, ...] = options.PANELS.default
+    title: str = ""
+    pair: tuple[int, int] | None = None  # the two parameters on the contour
+    by: str = "steps"  # or "passes" over the data
+    show_exact: bool = True
+    marked_rows: tuple[int, ...] = ()
+    new_case: tuple[float, ...] | None = None
+    earlier: Solution | None = None  # the exact fit before the points were edited
+
+    def __post_init__(self) -> None:
+        for run in self.runs[1:]:
+            if not (
+                _same(self.data.x, run.problem.data.x) and _same(self.problem.y, run.problem.y)
+            ):
+                raise InputError("Runs that are drawn together must be of one dataset and target.")
+
+    @classmethod
+    def of(cls, subjects: Sequence[Any], **choices: Any) -> "Picture":
+        """From the arguments of `plot`, `save` or `explore`."""
+        runs = runs_in(subjects)
+        pair = choices.pop("pair", None)
+        checked = {option.name: option.check(choices.pop(option.name, None)) for option in _CHOICES}
+        if unknown := set(choices) - {"show_exact"}:
+            known = [option.name for option in _CHOICES] + ["pair", "show_exact"]
+            raise InputError(f'There is no option "{min(unknown)}". Pictures take {listed(known)}.')
+        return cls(runs, pair=pair and pair_of(runs[0].problem, pair), **checked, **choices)
+
+    @property
+    def problem(self) -> Problem:
+        return self.runs[0].problem
+
+    @property
+    def data(self) -> Dataset:
+        return self.problem.data
+
+    @cached_property
+    def kinds(self) -> tuple[Problem, ...]:
+        """One problem of each kind, in order. Each gets a contour of its own."""
+        return tuple({kind_of(run.problem): run.problem for run in self.runs}.values())
+
+    @cached_property
+    def optima(self) -> list[Solution]:
+        """The distinct exact fits, if they are on show. Scaling alone doesn't change one."""
+        fits = {
+            (each.model, each.degree, each.ridge, each.ridge and each.scaling): each.exact
+            for each in self.kinds
+        }
+        return [fit for fit in fits.values() if fit and self.show_exact]
+
+    @cached_property
+    def traces(self) -> list[Trace]:
+        strides = [
+            run.passes[-1] / run.iterations if self.by == "passes" and run.iterations else 1.0
+            for run in self.runs
+        ]
+        return [
+            Trace(run, label, theme.RUNS[index % len(theme.RUNS)], stride, min(strides) / stride)
+            for index, (run, label, stride) in enumerate(
+                zip(self.runs, labels(self.runs), strides, strict=True)
+            )
+        ]
+
+    @cached_property
+    def last(self) -> int:
+        """The position at which every run has ended."""
+        return max(int(np.ceil(trace.run.iterations / trace.pace)) for trace in self.traces)
+
+    def position_of(self, step: int | None) -> int:
+        """Check a step that the user asked for. None is the end, and −1 is too."""
+        if step is None:
+            return self.last
+        if not isinstance(step, int | np.integer) or not -self.last - 1 <= step <= self.last:
+            raise InputError(f'"step" must be a whole number from 0 to {self.last:,}, not {step}.')
+        return range(self.last + 1)[step]
+
+    @property
+    def description(self) -> str:
+        """The picture in words, for those who can't see it."""
+        data, run = self.data, self.runs[0]
+        names = [options.PANELS.choices[panel].lower() for panel in self.panels]
+        return (
+            f"Gradient descent fitting {data.y_name} by {listed(data.x_names)}. "
+            f"Panels: {listed(names)}. The cost goes from {number(run[0].cost)} to "
+            f"{number(run.cost)}. {run.verdict.headline}"
+        )
+
+    def counter(self, position: float) -> str:
+        """Such as "step 12   cost 4.4834"."""
+        first = self.traces[0]
+        if len(self.traces) == 1:
+            step, gliding = divmod(first.step_at(position), 1)
+            where = f"{step:,.0f} → {step + 1:,.0f}" if gliding else f"{step:,.0f}"
+            return f"step {where}    cost {number(self.problem.cost(first.theta_at(position)))}"
+        if self.by == "passes":
+            return f"pass {number(position * first.pace * first.stride, 3)}"
+        return f"step {int(position):,}"
+
+
+_CHOICES = (options.PANELS, options.TITLE, options.BY)
+
+
+def _same(ours: Array, theirs: Array) -> bool:
+    return ours is theirs or np.array_equal(ours, theirs)
+
+
+def runs_in(subjects: Sequence[Any]) -> tuple[Run, ...]:
+    """Runs, lists of runs and the reports of `check`, as one flat tuple."""
+    runs: list[Run] = []
+    for subject in subjects:
+        if isinstance(subject, Run):
+            runs.append(subject)
+        elif isinstance(subject, list | tuple) or hasattr(subject, "runs"):
+            runs.extend(runs_in(getattr(subject, "runs", subject)))
+        else:
+            raise InputError(
+                f"Expected a run, from descend(problem), not {type(subject).__name__}."
+            )
+    if not runs:
+        raise InputError("There is nothing to draw. Pass a run, from descend(problem).")
+    return tuple(runs)
+
+
+def kind_of(problem: Problem) -> tuple[str, str, int, float]:
+    return problem.model, problem.scaling, problem.degree, problem.ridge
+
+
+def pair_of(problem: Problem, pair: Any) -> tuple[int, int]:
+    """Two different parameters, each given by its term's name or its index in θ."""
+    indices = {str(index): index for index in range(len(problem.terms))}
+    indices |= {name.casefold(): index for index, name in enumerate(problem.terms)}
+    given = list(pair) if np.iterable(pair) else []
+    found = [indices[key] for part in given if (key := str(part).strip().casefold()) in indices]
+    if len(given) != 2 or len(set(found)) != 2:
+        raise InputError(f'"pair" must name two of {listed(problem.terms)}.')
+    return found[0], found[1]
+
+
+def labels(runs: Sequence[Run]) -> list[str]:
+    """A name for each run that says how it differs from the others."""
+    facts = [_facts(run) for run in runs]
+    keys = dict.fromkeys(key for each in facts for key in each)
+    differing = [key for key in keys if len({each.get(key) for each in facts}) > 1]
+    if "rule" in differing and any(run.plan.label for run in runs):
+        differing = ["rule"]
+    if len(differing) > 1 and "steps" in differing:
+        differing.remove("steps")
+    names = [", ".join(each[key] for key in differing if key in each) for each in facts]
+    if len(runs) > 1 and not differing:
+        return [f"run {index}" for index in range(1, len(runs) + 1)]
+    return [name or "gradient descent" for name in names]
+
+
+def _facts(run: Run) -> dict[str, str]:
+    problem, plan = run.problem, run.plan
+    return {
+        "rule": plan.label or plan.rule_name,
+        "model": problem.model,
+        "scaling": problem.scaling_in_words,
+        "degree": f"degree {problem.degree}",
+        "ridge": f"λ = {number(problem.ridge, 3)}",
+        "rate": f"α = {number(plan.learning_rate, 3)}",
+        **{name: f"{name.replace('_', ' ')} {value}" for name, value in plan.settings.items()},
+        "start": _start(plan.start),
+        "steps": f"{run.iterations:,} steps",
+    }
+
+
+def _start(theta: Array) -> str:
+    if not theta.any():
+        return "from zero"
+    return (
+        f"from ({', '.join([number(value, 3) for value in theta[:3]] + ['…'] * (len(theta) > 3))})"
+    )

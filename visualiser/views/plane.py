@@ -1,0 +1,129 @@
+"""The patch of parameter space that the contour and the surface show."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from visualiser.data.dataset import Array
+from visualiser.engine.problem import Problem
+from visualiser.text import subscript
+from visualiser.views.picture import Picture, Trace, kind_of
+
+MOST_SKEW = 20  # with equal scales, a valley more lopsided than this would be a row of stripes
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    pair: list[int]  # the two parameters
+    centre: Array
+    reach: Array  # from the centre to the edge, along each
+    equal_scales: bool
+
+    @classmethod
+    def around(cls, picture: Picture, index: int, aspect: float) -> "Plane":
+        """Centred on the optimum, and wide enough for every start."""
+        problem = picture.kinds[index]
+        pair = pair_on(picture, index)
+        centre = anchor(picture, index)[pair]
+        traces = traces_on(picture, index)
+        starts = np.array([trace.run.thetas[0, pair] for trace in traces])
+        if problem.exact is None:
+            centre = (2 * centre + starts[0]) / 3
+
+        steepness = np.sqrt(curvature(problem, pair).diagonal())
+        equal = steepness.min() < 1e-12 * steepness.max() or (
+            steepness.max() < MOST_SKEW * steepness.min()
+        )
+        shape = np.array([aspect, 1]) / (1 if equal else steepness)
+        # Zero is always in the frame, so that moving the start within it doesn't zoom.
+        size = 1.18 * np.abs(centre / shape).max()
+        if (furthest := np.abs((starts - centre) / shape).max()) > size:
+            size = 1.18 * furthest
+        if len(problem.terms) > 2:  # the other parameters can swing a shadow far from its ends
+            paths = [
+                trace.run.thetas[trace.steps] for trace in traces if trace.run.status != "diverged"
+            ]
+            swings = [np.abs((path[:, pair] - centre) / shape).max() for path in paths]
+            size = max(size, min(1.1 * max(swings, default=0), 3 * size))
+        if size * shape.max() < 1e-9 * problem.unit:
+            size = problem.unit / shape.max()
+        return cls(pair, centre, size * shape, bool(equal))
+
+    def to_unit(self, points: Array) -> Array:
+        """The frame becomes the square from −1 to 1."""
+        return (points - self.centre) / self.reach
+
+    def from_unit(self, points: Array) -> Array:
+        return self.centre + points * self.reach
+
+    def thetas(self, through: Array, points: Array) -> Array:
+        """Whole θ for points of the plane: the other parameters stay as they are in `through`."""
+        thetas = np.tile(through, (len(points), 1))
+        thetas[:, self.pair] = points
+        return thetas
+
+    def principal_axes(self, problem: Problem) -> Array:
+        """The valley's two directions in the unit square, as rows: along it, then across it."""
+        scaled = curvature(problem, self.pair) * np.outer(self.reach, self.reach)
+        return np.linalg.eigh(scaled).eigenvectors.T
+
+    def path(self, trace: Trace, position: float) -> tuple[Array, Array | None]:
+        """The path so far in the unit square and, if it has left, the direction that it went in."""
+        thetas = trace.run.thetas[trace.steps[: trace.drawn_by(position), None], self.pair]
+        points = self.to_unit(np.vstack([thetas, trace.theta_at(position)[self.pair]]))
+        away = np.abs(points).max(axis=1)
+        points /= np.maximum(away / 1e3, 1)[:, None]  # near enough for the renderer
+        if away[-1] <= 1 or away.min() > 1:
+            return points, None
+        last = np.flatnonzero(away <= 1)[-1]
+        heading = points[last + 1] - points[last]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            to_edge = np.nanmin(np.abs((np.copysign(1, heading) - points[last]) / heading))
+        return np.vstack([points[: last + 1], points[last] + to_edge * heading]), heading
+
+    def label(self, problem: Problem, side: int) -> str:
+        index = self.pair[side]
+        name = "slope" if index and len(problem.terms) == 2 else problem.terms[index]
+        return f"θ{subscript(index)} ({name})"
+
+    def note(self, picture: Picture, index: int) -> str:
+        problem = picture.kinds[index]
+        remarks = []
+        if problem.scaling != "none" or len(picture.kinds) > 1:
+            remarks.append(f"θ for {problem.scaling_in_words} features")
+        if len({each.degree for each in picture.kinds}) > 1:
+            remarks.append(f"degree {problem.degree}")
+        if problem.ridge:
+            remarks.append(f"ridge λ = {problem.ridge:.3g}")
+        if len(problem.terms) > 2:
+            through = "optimum" if problem.exact else "last step"
+            remarks.append(f"a slice through the {through}, with the path's shadow")
+        if problem.landscape_rows < problem.rows:
+            remarks.append(f"from a sample of {problem.landscape_rows:,} rows")
+        return "; ".join(remarks)
+
+
+def traces_on(picture: Picture, index: int) -> list[Trace]:
+    kind = kind_of(picture.kinds[index])
+    return [trace for trace in picture.traces if kind_of(trace.run.problem) == kind]
+
+
+def pair_on(picture: Picture, index: int) -> list[int]:
+    """The pair that was asked for or else, intercept apart, the two terms that matter most."""
+    problem = picture.kinds[index]
+    if picture.pair and max(picture.pair) < len(problem.terms):
+        return list(picture.pair)
+    if len(problem.terms) == 2:
+        return [0, 1]
+    weights = problem.to_weights @ anchor(picture, index)
+    return sorted((1 + np.argsort(-np.abs(weights[1:]), kind="stable")[:2]).tolist())
+
+
+def anchor(picture: Picture, index: int) -> Array:
+    """The θ that the plane passes through: the optimum, or the last step where there is none."""
+    return (picture.kinds[index].exact or traces_on(picture, index)[0].run).theta
+
+
+def curvature(problem: Problem, pair: list[int]) -> Array:
+    curvatures, directions = problem.valley
+    return directions[:, pair].T * curvatures @ directions[:, pair]

@@ -1,0 +1,73 @@
+"""Colours and sizes. The theme is scoped: it neither reads nor changes the user's own settings."""
+
+from contextlib import AbstractContextManager
+from typing import Any
+
+import matplotlib
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+DESCENT = "#d55e00"
+EXACT = "#0072b2"
+RUNS = (DESCENT, "#009e73", "#cc79a7", "#e69f00", "#222222", "#56b4e9")
+
+INK = "#1f2933"
+MUTED = "#5b6875"
+POINTS = "#56616d"
+RULES = "#b4bdc6"
+POSITIVE = "#5e3c99"
+NEGATIVE = "#8a939c"
+VALLEY, HILLTOP, CONTOUR_LINES = "#fbfdff", "#a9c5df", "#8fa9c2"
+
+DPI = 72  # so that a point is a pixel, and every size here is in CSS pixels
+TEXT = 14
+SMALL_TEXT = 12.5
+HEADING = 16.5
+LETTER = 0.58  # an average letter's width, as a share of the font size
+
+_SETTINGS: Any = {
+    **{
+        key: value
+        for key, value in matplotlib.rcParamsDefault.items()
+        if key.startswith(
+            ("axes.", "xtick.", "ytick.", "lines.", "font.", "text.", "legend.", "patch.", "path.")
+        )
+        or key.startswith(("savefig.", "figure.", "markers."))
+    },
+    "font.size": TEXT,
+    "text.color": INK,
+    "axes.labelcolor": INK,
+    "axes.edgecolor": RULES,
+    "axes.linewidth": 1,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.color": RULES,
+    "ytick.color": RULES,
+    "xtick.labelcolor": MUTED,
+    "ytick.labelcolor": MUTED,
+    "xtick.labelsize": SMALL_TEXT,
+    "ytick.labelsize": SMALL_TEXT,
+    "lines.solid_capstyle": "round",
+    "pdf.fonttype": 42,  # text that can be selected, and that journals accept
+}
+
+
+def applied() -> AbstractContextManager[None]:
+    return matplotlib.rc_context(_SETTINGS)
+
+
+def exact_line(**changes: Any) -> dict[str, Any]:
+    return {"color": EXACT, "linewidth": 2.2, "linestyle": (0, (3.2, 1.8)), **changes}
+
+
+def dots(colour: str, size: float, marker: str = "o", **changes: Any) -> dict[str, Any]:
+    plain = {"linestyle": "none", "markeredgewidth": 0}
+    return {**plain, "marker": marker, "color": colour, "markersize": size, **changes}
+
+
+def badge(colour: str, size: float = 12, marker: str = "o") -> dict[str, Any]:
+    """A marker with a white rim, so that it stands out on anything."""
+    return dots(colour, size, marker, markeredgecolor="white", markeredgewidth=1.3)
+
+
+def ring(colour: str, size: float, width: float = 1.6) -> dict[str, Any]:
+    return dots(colour, size, markerfacecolor="none", markeredgewidth=width)
