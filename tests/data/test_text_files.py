@@ -53,12 +53,15 @@ SAME_TABLE = {
     "group names": "Size,Money\n" + CLEAN,
     "notes below": CLEAN + "\nSource: a survey, 2024\nAll prices are rounded\n",
     "total": "name,area,price\na,1250.5,245.75\nb,980,-198\nc,2100.25,410.5\nd,860,150\nTotal,5,6",
+    "subtotals": "g,area,price\na,1250.5,245.75\nb,980,-198\nTotal,1,2\nc,2100.25,410.5\nd,860,150",
+    "second table": CLEAN + "\nBy district\nlowest,highest\n7,8\n9,10\n",
+    "printed by pandas": "  area price\n0 1250.5 245.75\n1 980 -198\n2 2100.25 410.5\n3 860 150\n",
     "empty rows": CLEAN.replace("860", ",\n  \n\n860") + ",\n,\n",
     "empty columns": "," + CLEAN.replace(",", ",,").replace("\n", ",\n,"),
     "commas after rows only": "area,price\n" + ROWS.replace("\n", ",\n"),
     "code fence": f"```csv\n{CLEAN}```\n",
     "markdown": "| area | price |\n|---|--:|\n|" + ROWS.replace(",", "|").replace("\n", "|\n|"),
-    "R row names": '"area" "price"\n"1" 1250.5 245.75\n"2" 980 -198\n"3" 2100.25 410.5\n"4" 860 150',
+    "R's rows": '"area" "price"\n"1" 1250.5 245.75\n"2" 980 -198\n"3" 2100.25 410.5\n"4" 860 150',
     "spaces in aligned text": (
         "home town   area  price\nNew York  1250.5  245.75\nRio  980  -198\n"
         "Los Angeles  2100.25  410.5\nSan Luis Obispo  860  150\n"
@@ -199,6 +202,9 @@ def test_names_are_unique_and_stay_as_written():
         ("area,price\n", "no rows"),
         ("area\n1\n2\n", "two columns"),
         ("x,y\n1,2,5\n2,3,7\n3,4,1\n", "2 names in its header.*3 cells in line 2"),
+        ("x,y\n1,200,$250,000\n950,$180,000\n990,$200,000\n", "2 names in its header"),
+        ("x,y\n1,yes\n2,yse\n3,no\n", "“y” holds text with 3 labels"),
+        ('{"x": [1, 2, 3],\n"y": [4, 5, 6]}', "JSON"),
         ("x,y\n1,\n,2\n", "No row can be used"),
         ("w,y\n1 kg,2\n300 g,3\n2 kg,5\n5 g,1\n", "“w” mixes units"),
         ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\0", "neither text nor a workbook"),

@@ -1,8 +1,9 @@
 """The rows below the header become a Table, less empty rows and columns, notes and totals."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ _SUMMARY = re.compile(
     r"|std\.? ?(dev)?|summe|gesamt|totale|totaal|итого|合计|总计|合計|平均|합계) ?:?",
     re.IGNORECASE,
 )
+_TOTALS = {"Total", "TOTAL", "total", "Subtotal", "SUBTOTAL", "subtotal", "Sub-total"}
 _REMARK = re.compile(r"\D+:.*")  # as in "Source: census, 2021"
 
 
@@ -34,27 +36,39 @@ def build_table(
 
     `ragged` has the lines that didn't fit; they count as `empty`. A sheet has no separator.
     """
-    footer = _find_footer(layout, cells, empty, ragged)
-    keep = ~empty
+
+    def row(number: int) -> list[str]:
+        return ragged.get(number) or [text_of(column[number - layout.start]) for column in cells]
+
+    word = "line" if separator else "row"
+    notes, keep = list(layout.notes), ~empty
+    if second := _find_second_table(layout, empty, row):
+        notes.append(f"Another table starts at {word} {second}. Only the first was read.")
+        keep[second - layout.start :] = False
+        ragged = {number: ragged[number] for number in ragged if number < second}
+    last = [*(layout.start + np.flatnonzero(keep)[-HEAD_ROWS:]).tolist(), *ragged]
+    from_below = sorted(last, reverse=True)
+    footnotes = takewhile(lambda n: _is_footnote(row(n), layout, n in ragged), from_below)
+    totals = (layout.start + place for place in _find_totals(cells) if keep[place])
+    footer = {number: row(number) for number in [*footnotes, *totals]}
     keep[[number - layout.start for number in footer]] = False
     if not keep.all():
         cells = [column[keep] for column in cells]
-    rows = RowNames("line" if separator else "row", layout.start + np.flatnonzero(keep))
+    rows = RowNames(word, layout.start + np.flatnonzero(keep))
     columns = _name_columns(layout, cells, "," if separator == ";" else ".")
     if _ends_in_sums(columns):
         footer[rows.number(-1)] = [text_of(column.cells[-1]) for column in columns]
         columns = [replace(column, cells=column.cells[:-1]) for column in columns]
 
-    comments = {number: row for number, row in ragged.items() if is_comment(row)}
+    comments = {number: line for number, line in ragged.items() if is_comment(line)}
     skipped = layout.skipped | comments | footer
-    dropped = {number: row for number, row in ragged.items() if number not in skipped}
+    dropped = {number: line for number, line in ragged.items() if number not in skipped}
 
     def describe(chosen: Rows) -> str:
         joint = separator if separator.strip() else " "
         texts = ((number, joint.join(chosen[number]).strip(joint)) for number in sorted(chosen))
         return rows.describe(texts, len(chosen))
 
-    notes = list(layout.notes)
     if layout.headings is None:
         notes.append("Found no header, so the columns are named by position.")
     notes += [
@@ -87,18 +101,31 @@ def _name_columns(layout: Layout, cells: list[np.ndarray], likely_decimal: str) 
     ]
 
 
-def _find_footer(
-    layout: Layout, cells: list[np.ndarray], empty: NDArray[np.bool_], ragged: Rows
-) -> Rows:
-    """Work up from the last row until one is data."""
-    last_rows = (layout.start + np.flatnonzero(~empty)[-HEAD_ROWS:]).tolist()
-    footer = {}
-    for number in sorted([*last_rows, *ragged], reverse=True):
-        row = ragged.get(number) or [text_of(column[number - layout.start]) for column in cells]
-        if not _is_footnote(row, layout, number in ragged):
-            break
-        footer[number] = row
-    return footer
+def _find_second_table(
+    layout: Layout, empty: NDArray[np.bool_], row: Callable[[int], list[str]]
+) -> int | None:
+    """Where a gap is followed by a different header, perhaps under a title, and then numbers."""
+    after_gaps = np.flatnonzero(empty[:-1] & ~empty[1:])[:HEAD_ROWS] + 1
+    for number in (layout.start + after_gaps).tolist():
+        end = min(number + 3, layout.start + len(empty))
+        for names, below in pairwise(map(row, range(number, end))):
+            if names == layout.headings:
+                break
+            words = sum(is_words(names[p]) for p in layout.numeric if p < len(names))
+            is_header = words > 1 and not any(map(parse_number, names)) and not is_comment(names)
+            if (
+                is_header
+                and any(map(parse_number, below))
+                and not empty[: number - layout.start].all()
+            ):
+                return number
+    return None
+
+
+def _find_totals(cells: list[np.ndarray]) -> list[int]:
+    """The rows, wherever they stand, whose first cell is "Total" or "Subtotal"."""
+    first = cells[0].tolist() if cells[0].dtype == object else []
+    return [place for place, cell in enumerate(first) if cell in _TOTALS]
 
 
 def _is_footnote(row: list[str], layout: Layout, is_ragged: bool) -> bool:

@@ -20,7 +20,8 @@ _PLAIN = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
 _DECORATED = re.compile(
     rf"""(?P<sign>[-+]?) \ ? (?P<currency>{CURRENCY.pattern})? \ ? (?P<inner_sign>-?)
     (?P<digits>\.?\d(?:[.,' ]?\d)*+\.?) (?P<exponent>[eE][-+]?\d+)? \ ?
-    (?: (?P<unit>(?:[%‰°℃]|{CURRENCY.pattern}|[^\W\d_²³¹⁰⁴-⁹½¼¾])[^\d,;|]{{0,11}}[23]?) | (?P<late_sign>-) )?
+    (?: (?P<unit>(?:[%‰°℃]|{CURRENCY.pattern}|[^\W\d_²³¹⁰⁴-⁹½¼¾]) [^\d,;|]{{0,11}} [23]?)
+      | (?P<late_sign>-) )?
     """,
     re.VERBOSE,
 )

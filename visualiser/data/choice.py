@@ -51,24 +51,29 @@ def can_be_target(column: Column) -> bool:
     return len(labels_of(column)) >= 2 if column.kind == "text" else can_be_feature(column)
 
 
-def default_target(columns: Sequence[Column], positive: object) -> tuple[Column, list[str]]:
-    """The last column that can be fitted, with a note if that isn't the last of all."""
+def default_target(
+    columns: Sequence[Column], positive: object, spare_one: bool
+) -> tuple[Column, list[str]]:
+    """The last column that can be fitted, with a note if that isn't the last of all.
+
+    `spare_one` says that x is yet to be found among the same columns.
+    """
     if not columns:
         raise InputError("Every column is a feature, which leaves none for y. Take one out of x.")
-    for column in reversed(columns):
-        suits = can_be_feature if positive is None else can_be_target
-        if column.kind != "dates" and suits(column) and not _flaw(column):
-            break
-    else:
-        column = columns[-1]
-    if column is columns[-1]:
-        return column, []
+    suits = can_be_feature if positive is None else can_be_target
+    suitable = (c for c in reversed(columns) if c.kind != "dates" and suits(c) and not _flaw(c))
     last = columns[-1]
-    advice = 'Choose another with the "y" option (-y)'
-    if last.kind == "text" and can_be_target(last):
-        advice += ', and one of several labels with the "positive" option (--positive)'
-    reason = f"{quoted(last.name)} ({_flaw(last) or last.kind})"
-    return column, [f"Took {quoted(column.name)} as y, passing over {reason}. {advice}."]
+    column = next(suitable, last)
+    if column is last or (
+        spare_one and not any(can_be_feature(c) for c in columns if c not in (column, last))
+    ):
+        return last, []
+    reason, advice = _flaw(last) or last.kind, 'Choose another with the "y" option (-y)'
+    if reason == "text" and can_be_target(last):
+        reason = f"labels {quoted_list(labels_of(last), most=4)}"
+        advice += ', and one label against the rest with the "positive" option (--positive)'
+    passed = f"{quoted(last.name)} ({reason})"
+    return column, [f"Took {quoted(column.name)} as y, passing over {passed}. {advice}."]
 
 
 def default_features(columns: Sequence[Column]) -> tuple[list[Column], list[str]]:
@@ -93,6 +98,8 @@ def _flaw(column: Column) -> str:
 
 def _numbers_the_rows(column: Column) -> bool:
     """An id is any whole number, different in each row. A vaguer name must count up as well."""
+    if not column.heading and column.name != "column 1":
+        return False
     is_id = column.heading == "" or _ID_NAME.fullmatch(column.heading or "")
     if column.heading and not is_id and not _COUNTER_NAME.fullmatch(column.heading):
         return False

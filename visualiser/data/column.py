@@ -70,8 +70,11 @@ class Column:
 
     @cached_property
     def distinct(self) -> Distinct:
-        if self.cells.dtype == bool:
-            return Distinct(["False", "True"], self.cells.astype(np.intp))
+        if self.cells.dtype.kind in "bU" and len(self.cells):  # two labels need no dictionary
+            differs = self.cells != self.cells[0]
+            pair = self.cells[[0, differs.argmax()]]
+            if not (differs & (self.cells != pair[1])).any():
+                return Distinct([text_of(cell) for cell in pair], differs.astype(np.intp))
         written = [cell if type(cell) is str else text_of(cell) for cell in self.cells.tolist()]
         places = {text: place for place, text in enumerate(dict.fromkeys(written))}
         codes = np.fromiter(map(places.__getitem__, written), np.intp, len(written))
@@ -87,7 +90,9 @@ class Column:
         texts, codes = replace(self, cells=self.cells[~ready]).distinct
         parsed = [parse_number(text) for text in texts]
         mark = decimal_mark(parsed) or self.decimal or self.likely_decimal
-        units = _agreed_units(parsed, np.bincount(codes).tolist(), int(np.isfinite(given).sum()))
+        units = _agreed_units(
+            parsed, np.bincount(codes, minlength=len(texts)).tolist(), int(np.isfinite(given).sum())
+        )
         parsed = [number if number and number.unit in units else None for number in parsed]
         values = np.empty(len(ready))
         values[ready] = given if "" in units else np.nan
@@ -111,24 +116,19 @@ class Column:
     ) -> tuple[str, ...]:
         """Show one conversion, by preference one that could have gone the other way."""
         proved = self.decimal or decimal_mark(parsed)
-        notes: tuple[str, ...] = ()
-        for text, number in zip(texts, parsed, strict=True):
-            if not number:
-                continue
-            two_ways = not number.mark and number.with_point != number.with_comma
-            if notes and not two_ways:
-                continue
-            value = number.value(mark)
-            if two_ways and not proved and ("," in text or mark == ","):
-                other = number.value("." if mark == "," else ",")
+        numbers = [(text, n) for text, n in zip(texts, parsed, strict=True) if n]
+        for text, number in [] if proved else numbers:
+            if number.with_point != number.with_comma and ("," in text or mark == ","):
+                either = f"{text_of(number.with_point)} or {text_of(number.with_comma)}"
                 return (
-                    f"{quoted(text)} in {quoted(self.name)} could be {text_of(value)} or "
-                    f"{text_of(other)}, and was read as {text_of(value)}. If that is wrong, save "
-                    "the file with decimal points, commas between cells and no thousands marks.",
+                    f"{quoted(text)} in {quoted(self.name)} could be {either}, and was read as "
+                    f"{text_of(number.value(mark))}. If that is wrong, save the file with decimal "
+                    "points, commas between cells and no thousands marks.",
                 )
-            if not notes and not _is_spelt_plainly(text, value):
-                notes = (f"In {quoted(self.name)}, read {quoted(text)} as {text_of(value)}.",)
-        return notes
+        for text, number in numbers:
+            if not _is_spelt_plainly(text, value := number.value(mark)):
+                return (f"In {quoted(self.name)}, read {quoted(text)} as {text_of(value)}.",)
+        return ()
 
 
 def _is_number(cell: object) -> bool:

@@ -35,19 +35,21 @@ _MOST_LINE_BYTES = 1_000_000
 _MOST_LINES_IN_A_ROW = 100
 _MOST_RAGGED_LINES = 50_000
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
+_MARKUP = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<(\?xml|!doctype|html|table))', re.IGNORECASE)
+_NOT_A_SEPARATOR = re.compile(rb'"[^"]*"|#')
 _RUN_TOGETHER = re.compile(r"[-+\d.,;| ]*[,;| ][-+\d.,;| ]*")
 _ENCODING_OPTION = 'the "encoding" option (--encoding)'
 
 
 def read_text(name: str, content: bytes, encoding: str | None) -> Table:
     text, encoding, notes = _decode(name, content, encoding)
-    refuse_if_too_large(text.count(b"\n") - HEAD_ROWS, 1)
     separator, layout = _find_separator(name, text)
     if layout.unfit_header and separator.strip():
         raise InputError(
             f"{name} has {len(layout.unfit_header)} names in its header, "
             f"{quoted(separator.join(layout.unfit_header))}, but {layout.width} cells in line "
-            f"{layout.start}. Name every column, and put quotes round any number with a comma."
+            f"{min(layout.body)}. Name every column, and put quotes round any number with a comma. "
+            "If that line is a title, leave an empty line below it."
         )
     body, mark = _with_one_mark(text.split(b"\n", layout.start - 1)[-1], separator)
     body, ragged = _make_regular(body, mark, layout)
@@ -75,13 +77,18 @@ def _decode(name: str, content: bytes, encoding: str | None) -> tuple[bytes, str
     usual = ["utf-8", locale.getencoding(), "cp1252"]
     decoded = UnicodeDammit(content, known_definite_encodings=asked, user_encodings=usual)
     text, used = decoded.unicode_markup or "", codecs.lookup(decoded.original_encoding or "utf-8")
-    if len(_CONTROL.findall(text[:2_000])) > 2 + 0.05 * len(text[:2_000]):
+    start = text[:2_000]
+    if _MARKUP.match(start):
+        raise InputError(f"{name} is JSON, XML or a web page. Save the table as CSV or .xlsx.")
+    if len(_CONTROL.findall(start)) > 2 + 0.05 * len(start):
         raise InputError(
             f"{name} is neither text nor a workbook. Save it as CSV or .xlsx. If it is text, "
             f"give {_ENCODING_OPTION} its encoding, such as utf-16-le."
         )
     notes = []
-    if asked and used.name not in asked:
+    if decoded.contains_replacement_characters:
+        notes.append(f"Some characters couldn't be read as {used.name}. Set {_ENCODING_OPTION}.")
+    elif asked and used.name not in asked:
         notes.append(f"The file isn't valid {asked[0]}, so it was read as {used.name}.")
     elif not used.name.startswith("utf"):
         advice = "" if asked else f" If names look wrong, set {_ENCODING_OPTION}, say to gbk."
@@ -152,6 +159,7 @@ def _with_one_mark(text: bytes, separator: str) -> tuple[bytes, str]:
     """Turn runs of spaces into tabs, so that one character separates cells in any file."""
     if separator.strip(" "):
         return text, separator
+    refuse_if_too_large(text.count(b"\n"), 1)
     lines = text.replace("\xa0\xa0".encode(), b"  ").split(b"\n")
     if separator == " ":
         return b"\n".join([b"\t".join(line.split()) for line in lines]), "\t"
@@ -179,17 +187,19 @@ def _make_regular(body: bytes, mark: str, layout: Layout) -> tuple[bytes, Rows]:
     # With all but the punctuation deleted, good lines are alike, and one comparison checks them.
     punctuation = mark.encode() + b'"\n#'
     outline = body.translate(None, bytes(set(range(256)) - set(punctuation)))
-    outline = re.sub(rb'"[^"\n]*"', b"", outline.replace(b'""', b""))
-    has_comments = b"#" in outline and (body.startswith(b"#") or b"\n#" in body)
-    outline = outline.replace(b"#", b"")
-    empty_row, count = mark.encode() * (layout.width - 1), outline.count(b"\n")
+    count = outline.count(b"\n")
     refuse_if_too_large(count, layout.width)
-    if outline == (empty_row + b"\n") * count and not has_comments:
+    empty_row = mark.encode() * (layout.width - 1)
+    if outline == (empty_row + b"\n") * count:
+        return body, {}
+    shapes = outline.split(b"\n")[:-1]
+    odd = {shape for shape in set(shapes) if _NOT_A_SEPARATOR.sub(b"", shape) != empty_row}
+    if not odd and b"\n#" not in body and not body.startswith(b"#"):
         return body, {}
 
     lines, ragged, done = body.split(b"\n"), {}, 0
-    for at, shape in enumerate(outline.split(b"\n")[:-1]):
-        if at < done or (shape == empty_row and not (has_comments and lines[at][:1] == b"#")):
+    for at, shape in enumerate(shapes):
+        if at < done or (shape not in odd and not lines[at].startswith(b"# ")):
             continue
         cells, used = _read_row(lines, at, mark) if lines[at] else ([], 1)
         done = at + used

@@ -15,13 +15,15 @@ HEAD_ROWS = 500  # how far down the table may start
 
 Rows = dict[int, list[str]]  # cells, by the number of their row or line
 
+_NUMBERS_AS_NAMES = "Took the first row as the columns' names, though it has numbers."
 _COMMENT = re.compile(r"(#+|//|%)( |$)")
 _RULE = re.compile(r"[-=_:+ ]{3,}|```\w*")
 _UNIT = re.compile(
     rf"[(\[].*[)\]]|in .+|.*[/°℃%²³^].*|.*({CURRENCY.pattern}).*|-|(sq\.? ?)?(ft|feet|in|mi|m)"
     r"|[kcmµμn]?(m[23]?|g|s|l|v|a|w|wh|j|n|pa|hz|mol)|k|c|f|h|hrs?|min|sec|yrs?|lbs?|oz|mph|pcs|deg"
     r"|(second|minute|hour|day|week|month|year|metre|meter|mile|gram|dollar|euro|pound|degree)s"
-    r"|inches|percent|count|units?|thousands|millions",
+    r"|inches|percent|count|units?|thousands|millions|celsius|kelvin|ppm|rpm|bpm|mmhg|kcal|ha|ohms?"
+    r"|(kilo|centi|milli)\w+|newtons|volts|acres|litres|liters|tonnes|points",
     re.IGNORECASE,
 )
 
@@ -74,15 +76,9 @@ def find_layout(rows: Rows, separator: str = "") -> Layout | None:
     above = {number: cells for number, cells in rows.items() if number < data_start}
     header = _find_header(above, layout, separator) or _find_odd_header(rows, layout, separator)
     if header is None:
-        # A row of the right width just above the numbers is data with something missing.
-        layout.start = min(layout.body)
-        for number in reversed([number for number in rows if number < layout.start]):
-            if len(rows[number]) != layout.width or not is_missing(rows[number][0]):
-                break
-            layout.start = number
-        taken = set()
+        layout.start = _top_of_numbers(rows, min(layout.body))
     else:
-        layout.start, taken = header + 1, {header}
+        layout.start = header + 1
         below = next((number for number in rows if number > header), header)
         if below in above and _is_second_header(rows[below], layout):
             layout.start = below + 1
@@ -90,9 +86,11 @@ def find_layout(rows: Rows, separator: str = "") -> Layout | None:
                 layout.units = padded([cell.strip("()[]-") for cell in rows[below]], layout.width)
     while layout.start in blank:  # such as a line ruled under the header
         layout.start += 1
-    layout.skipped = {n: rows[n] for n in rows if n < layout.start and n not in taken}
+    layout.skipped = {n: rows[n] for n in rows if n < layout.start and n != header}
     data = (cells for number, cells in layout.body.items() if number >= layout.start)
     layout.decimal = decimal_mark(parse_number(c[place]) for c in data for place in layout.numeric)
+    if separator == ",":
+        layout.decimal = layout.decimal or "."
     return layout
 
 
@@ -160,33 +158,37 @@ def _find_header(above: Rows, layout: Layout, separator: str) -> int | None:
         return None
     _, number, layout.headings = max(ranked)
     if any(parse_number(layout.headings[place]) for place in layout.numeric):
-        layout.notes.append("Took the first row as the columns' names, though it has numbers.")
+        layout.notes.append(_NUMBERS_AS_NAMES)
     return number
 
 
 def _find_odd_header(rows: Rows, layout: Layout, separator: str) -> int | None:
-    """A header that is all numbers, or that has more or fewer cells than the rows below."""
+    """A header that has more or fewer cells than the rows below, or that is all numbers."""
     first = min(layout.body)
-    if _counts_columns(layout):
-        layout.headings = rows[first]
-        layout.notes.append("Took the first row as the columns' names, though it has numbers.")
-        return first
-    number = max((number for number in rows if number < first), default=first)
-    names = trimmed(rows[number])
-    if not separator or number == first or len(names) < 2 or is_comment(names):
-        return None
-    if any(map(parse_number, names)):
-        return None
-    if len(names) == layout.width - 1 and _starts_with_row_names(layout, separator):
+    number = _top_of_numbers(rows, first) - 1
+    names = trimmed(rows.get(number, []))
+    if not separator or len(names) < 2 or is_comment(names) or any(map(parse_number, names)):
+        if not _counts_columns(layout):
+            return None
+        layout.headings, number = rows[first], first
+        layout.notes.append(_NUMBERS_AS_NAMES)
+    elif len(names) == layout.width - 1 and _starts_with_row_names(layout, separator):
         layout.headings = ["", *names]  # as R and pandas print a table
         layout.notes.append("The header is one name short, so the first column is row names.")
-    elif len(names) > layout.width and separator != " " and number == first - 1:
+    elif len(names) > layout.width and separator != " ":
         layout.headings, layout.width = names, len(names)
         layout.notes.append("Rows are shorter than the header: their last cells count as empty.")
     else:
-        layout.unfit_header = names if number == first - 1 else None
+        layout.unfit_header = names
         return None
     return number
+
+
+def _top_of_numbers(rows: Rows, first: int) -> int:
+    """Rows without words just above the first good one are data too, if faulty."""
+    while first - 1 in rows and not any(map(is_words, rows[first - 1])):
+        first -= 1
+    return first
 
 
 def _counts_columns(layout: Layout) -> bool:
@@ -232,5 +234,8 @@ def _is_second_header(cells: list[str], layout: Layout) -> bool:
 
 
 def _is_units(cells: list[str]) -> bool:
+    """Half must look like units, or all where the only sign is a letter, as in "t, v"."""
     filled = [cell for cell in cells if cell]
-    return 2 * sum(len(c) < 20 and bool(_UNIT.fullmatch(c)) for c in filled) >= len(filled)
+    units = [cell for cell in filled if len(cell) < 20 and _UNIT.fullmatch(cell)]
+    only_letters = all(len(unit) == 1 and unit.isalpha() for unit in units)
+    return len(units) >= (len(filled) if only_letters else len(filled) / 2)

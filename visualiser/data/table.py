@@ -101,7 +101,7 @@ class Table:
             y = usual_y
         if y is None:
             others = [column for column in self.columns if column not in features]
-            target, notes = choice.default_target(others, positive)
+            target, notes = choice.default_target(others, positive, spare_one=not features)
         else:
             target = choice.find(self.columns, y)
 
