@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from visualiser.data.dataset import Dataset
+from visualiser.data.editing import edit
 from visualiser.data.load import load
 from visualiser.engine import rules
 from visualiser.engine.descent import descend
@@ -32,6 +33,7 @@ __all__ = [
     "Problem",
     "Run",
     "descend",
+    "edit",
     "explore",
     "load",
     "plot",

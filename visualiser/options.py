@@ -170,6 +170,14 @@ START = Option(
     _numbers,
 )
 
+NEW_CASE = Option(
+    "new_case",
+    "New case",
+    "predict a new case from its features, such as 1.5 or 1.5,3",
+    "a number for each feature, such as 1.5 or 1.5, 3",
+    _numbers,
+)
+
 FRAMES = _count("frames", "Frames", "pictures in the animation", 2, limits.FRAMES, 150)
 FPS = Option(
     "fps",

@@ -17,6 +17,11 @@ class Classes:
     positive: str
     positive_value: float = 1.0  # what y holds in a positive row
 
+    @property
+    def are_words(self) -> bool:
+        """Whether y holds 0 and 1 in place of the labels themselves."""
+        return self.positive_value == 1 and self.positive != "1"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:

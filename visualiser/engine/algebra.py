@@ -20,7 +20,7 @@ def triangle(parts: Iterable[Array]) -> Array:
     """
     small = np.vstack([np.linalg.qr(part, mode="r") for part in parts])
     width = small.shape[1]
-    return np.linalg.qr(np.vstack([small, np.zeros((width, width))]), mode="r")
+    return np.asarray(np.linalg.qr(np.vstack([small, np.zeros((width, width))]), mode="r"))
 
 
 def split_directions(matrix: Array, noise: Array) -> tuple[Array, Array]:

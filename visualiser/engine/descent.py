@@ -9,6 +9,7 @@ import numpy as np
 from visualiser import limits, options
 from visualiser.data.dataset import Array
 from visualiser.engine import defaults, rules
+from visualiser.engine.forecast import steps_needed
 from visualiser.engine.problem import Problem
 from visualiser.engine.run import Plan, Run
 from visualiser.engine.stepper import Stepper
@@ -75,7 +76,7 @@ def make_plan(
         "iterations × terms",
         'Lower "iterations".',
     )
-    return Plan(rule, rate, limit, within, theta, settings)
+    return Plan(rule, rate, limit, within, theta, settings, limit_was_given=most is not None)
 
 
 def starting_theta(problem: Problem, start: Any) -> Array:
@@ -97,6 +98,7 @@ class Descent:
         self.steps = 0
         self._stepper = Stepper(problem, plan.rule, plan.start, plan.learning_rate, plan.settings)
         self._thetas = [plan.start[None]]
+        self._run: Run | None = None
         self._stride = 1
         self._overflowed = False
         journey = max(float(problem.distance(plan.start)), 1)
@@ -124,8 +126,10 @@ class Descent:
             self._overflowed = bool(overflowed[last] or blown_up[last])
             thetas = thetas[: last if overflowed[last] else last + 1]
         elif self._stepper.failure:
+            self.finished = True
             raise self._stepper.failure
         self._thetas.append(thetas)
+        self._run = None
         self.steps += len(thetas)
         self.finished = len(stops) > 0 or len(thetas) < count or self.steps == self.plan.iterations
 
@@ -139,9 +143,19 @@ class Descent:
         return (distances <= self.plan.tolerance) & (self.plan.tolerance > 0)
 
     @property
+    def expected_steps(self) -> int:
+        """For a progress bar: the forecast, where there is one, or else the limit."""
+        plan = self.plan
+        if plan.rule is not rules.batch or not plan.tolerance:
+            return plan.iterations
+        needed = steps_needed(self.problem, plan.learning_rate, plan.start, plan.tolerance)
+        return min(max(needed or plan.iterations, self.steps), plan.iterations)
+
+    @property
     def run(self) -> Run:
         """The steps so far."""
-        self._thetas = [np.concatenate(self._thetas)]
-        return Run(
-            self.problem, self.plan, self._thetas[0], self._stepper.rows_used, self._overflowed
-        )
+        if self._run is None:
+            self._thetas = [np.concatenate(self._thetas)]
+            rows_used = self._stepper.rows_used
+            self._run = Run(self.problem, self.plan, self._thetas[0], rows_used, self._overflowed)
+        return self._run

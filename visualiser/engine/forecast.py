@@ -58,7 +58,7 @@ def steps_needed(
         return problem.distance(optimum + left @ axes) <= tolerance
 
     # Find the order of magnitude, then close in on the first step that has arrived.
-    steps = np.concatenate([2.0 ** np.arange(64), np.geomspace(1e20, 1e300, 57)])
+    steps: Array = np.concatenate([2.0 ** np.arange(64), np.geomspace(1e20, 1e300, 57)])
     if not (found := arrived(steps)).any():
         return None
     while True:

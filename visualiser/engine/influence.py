@@ -3,6 +3,7 @@
 import numpy as np
 
 from visualiser.data.dataset import Array
+from visualiser.engine import algebra
 from visualiser.engine.problem import Problem
 
 
@@ -19,7 +20,7 @@ def cooks_distances(problem: Problem) -> Array:
     squared_errors = (problem.y - predictions) ** 2
 
     curved = problem.curved_directions
-    root = np.linalg.qr(problem.hessian_root(exact.theta) @ problem.from_weights @ curved, "r")
+    root = algebra.triangle([problem.hessian_root(exact.theta) @ problem.from_weights @ curved])
     reach = (np.linalg.solve(root.T, curved.T @ problem.columns) ** 2).sum(axis=0) / problem.rows
     rank = curved.shape[1]
     if problem.model == "linear":

@@ -33,7 +33,7 @@ class Logistic(Problem):
         if self.data.classes is None:
             raise InputError(
                 f'Logistic regression needs two labels, and "{self.data.y_name}" does not have '
-                'exactly two. Use the linear model, or set one value against the rest with "positive".'
+                'exactly two. Use the linear model, or name one value as "positive".'
             )
         self.y = (self.data.y == self.data.classes.positive_value).astype(float)
         signed = self.standard.columns(self.data.x)
@@ -103,7 +103,7 @@ class Logistic(Problem):
         def evaluate(weights: Array) -> tuple[float, Array]:
             misfit, gradient = self._pass(weights.tobytes())
             shrunk = penalty_root @ weights
-            return misfit + shrunk @ shrunk / 2, gradient + shrunk @ penalty_root
+            return misfit + float(shrunk @ shrunk) / 2, gradient + shrunk @ penalty_root
 
         weights = np.zeros(len(self.terms))
         cost, gradient = evaluate(weights)

@@ -9,7 +9,10 @@ from visualiser.engine.logistic import Logistic
 from visualiser.engine.problem import Problem
 
 
-def problem_for(data: Dataset, model: str | None = None, **settings: Any) -> Problem:
+def model_for(data: Dataset, model: str | None = None) -> str:
     """The named model or, without a name, the one that the target calls for."""
-    model = options.MODEL.check(model) or ("logistic" if data.classes else "linear")
-    return Logistic(data, **settings) if model == "logistic" else Linear(data, **settings)
+    return options.MODEL.check(model) or ("logistic" if data.classes else "linear")
+
+
+def problem_for(data: Dataset, model: str | None = None, **settings: Any) -> Problem:
+    return (Logistic if model_for(data, model) == "logistic" else Linear)(data, **settings)

@@ -52,8 +52,8 @@ class Problem(ABC):
         self.weights_to_coefficients = self.standard.conversion_to(raw)
 
         # The ridge penalty is ½ Σ shrinkage·θ². The intercept is exempt.
-        self._shrinkage = np.full(len(self.terms), self.ridge / self.rows)
-        self._shrinkage[0] = 0
+        self.shrinkage = np.full(len(self.terms), self.ridge / self.rows)
+        self.shrinkage[0] = 0
         self._prepare()
 
     # What a rule may ask for. `cost` and `gradient` also take many θ at once, one to a row.
@@ -71,7 +71,7 @@ class Problem(ABC):
             columns = self.columns[:, rows].reshape(len(self.terms), -1)
             errors = self.link(self.to_weights @ theta @ columns) - self.y[rows]
             gradient = columns @ errors @ self.to_weights / len(errors)
-        return gradient + self._shrinkage * theta if self.ridge else gradient
+        return gradient + self.shrinkage * theta if self.ridge else gradient
 
     def hessian(self, theta: Array) -> Array:
         """The matrix of second derivatives of J at θ."""
@@ -97,7 +97,7 @@ class Problem(ABC):
         )
 
     def penalty(self, theta: Array) -> Any:
-        return theta**2 @ self._shrinkage / 2 if self.ridge else 0.0
+        return theta**2 @ self.shrinkage / 2 if self.ridge else 0.0
 
     @staticmethod
     @abstractmethod
@@ -176,7 +176,7 @@ class Problem(ABC):
 
     @property
     def _penalty_root(self) -> Array:
-        return np.diag(np.sqrt(self._shrinkage))
+        return np.diag(np.sqrt(self.shrinkage))
 
     @cached_property
     def largest_curvature(self) -> float:
@@ -190,6 +190,12 @@ class Problem(ABC):
         _, roots, directions = np.linalg.svd(self.hessian_root(theta), full_matrices=False)
         rank = self.curved_directions.shape[1]
         return np.maximum(roots[:rank] ** 2, 1e-290), directions[:rank]
+
+    @property
+    def narrowness(self) -> float:
+        """How many times longer than wide the valley is, at the optimum."""
+        roots = np.sqrt(self.valley[0])
+        return float(roots[0] / roots[-1])
 
     @property
     @abstractmethod

@@ -3,13 +3,14 @@
 import math
 import textwrap
 import unicodedata
+from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 from visualiser.engine.problem import Problem
 from visualiser.engine.solution import Solution
 from visualiser.engine.verdict import redundancy
-from visualiser.text import counted, number
+from visualiser.text import counted, listed, number
 
 if TYPE_CHECKING:
     from visualiser.engine.run import Run
@@ -143,7 +144,7 @@ def notes(problem: Problem) -> list[str]:
             found.append("Logistic regression has no closed form, so Newton's method stands in.")
         else:
             found.append("The classes are separable, so there is no finite optimum.")
-    elif data.classes and data.classes.positive_value == 1 and data.classes.positive != "1":
+    elif data.classes and data.classes.are_words:
         found.append(f'"{data.classes.positive}" counts as 1 and "{data.classes.negative}" as 0.')
     if cause := redundancy(problem):
         found.append(f"The solution is not unique, because {cause}.")
@@ -167,6 +168,19 @@ def forecast_words(run: "Run") -> str:
         f"{guarantee}, and none above {number(forecast.settling_rate, 4)} can settle. "
         f"The best safe rate, {best}, and the steps needed are estimates."
     )
+
+
+def prediction_words(fit: Solution, case: Sequence[float], show_exact: bool = True) -> str:
+    problem, data = fit.problem, fit.problem.data
+    by_descent = number(fit.predict([case])[0])
+    given = [f"{name} = {number(value, 9)}" for name, value in zip(data.x_names, case, strict=True)]
+    subject = data.y_name
+    if problem.model == "logistic" and data.classes:
+        subject = f"P({subject} = {data.classes.positive})"
+    words = f"For {listed(given)}, descent predicts {subject} = {by_descent}"
+    if problem.exact and show_exact:
+        words += f"; the exact solution gives {number(problem.exact.predict([case])[0])}"
+    return f"{words}."
 
 
 def strict(value: float) -> float | None:

@@ -30,6 +30,7 @@ class Plan:
     tolerance: float
     start: Array
     settings: dict[str, Any] = field(default_factory=dict)  # the rule's own
+    limit_was_given: bool = True
     label: str = ""  # a name for legends, where the rule's own won't do
 
     @property

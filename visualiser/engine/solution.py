@@ -46,7 +46,7 @@ class Solution:
     def predict(self, x: Any) -> Array:
         """A value for each new case or, for logistic, the probability of the positive label."""
         problem = self.problem
-        return problem.link(self.weights @ problem.standard.columns(_cases(x, problem.data)))
+        return problem.link(self.weights @ problem.standard.columns(as_cases(x, problem.data)))
 
     def __repr__(self) -> str:
         pairs = zip(self.problem.terms, self.coefficients, strict=True)
@@ -66,7 +66,7 @@ class Exact(Solution):
         return not self.problem.flat_directions.size
 
 
-def _cases(x: Any, data: Dataset) -> Array:
+def as_cases(x: Any, data: Dataset) -> Array:
     """New cases as rows × features. A DataFrame or a dict is read by its column names."""
     names = data.x_names
     needed = f"A case needs {counted(len(names), 'number')}: {listed(names)}."

@@ -1,6 +1,5 @@
 """What a run did, why, and what to try, in a sentence or two."""
 
-import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -188,8 +187,7 @@ def _advice(run: "Run") -> str:
     """Why a stable run is slow, and the cure."""
     problem, forecast = run.problem, run.forecast
     assert forecast
-    curvatures, _ = problem.valley
-    narrowness = math.sqrt(curvatures[0]) / math.sqrt(curvatures[-1])
+    narrowness = problem.narrowness
     if run.learning_rate < 0.02 * forecast.largest_stable_rate and narrowness < 100:
         return f", because the steps are tiny{_try_rate(run)}"
     if narrowness < 3:

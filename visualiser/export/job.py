@@ -1,4 +1,4 @@
-"""What an export is asked for. Each format is a generator that writes it and yields its progress."""
+"""What an export is asked for. Each format is a generator that writes, and yields progress."""
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass

@@ -16,8 +16,8 @@ def write(job: Job, file: BinaryIO) -> Progress:
     ffmpeg = shutil.which("ffmpeg")
     if ffmpeg is None:
         raise InputError(
-            "MP4 needs the program ffmpeg on the PATH. Install it (apt install ffmpeg, brew install "
-            "ffmpeg, or winget install ffmpeg), or save a .gif or .html, which need nothing."
+            "MP4 needs the program ffmpeg on the PATH. Install it (apt install ffmpeg, "
+            "brew install ffmpeg or winget install ffmpeg), or save a .gif or .html instead."
         )
     with TemporaryDirectory() as folder:
         video, log = Path(folder, "video.mp4"), Path(folder, "log")

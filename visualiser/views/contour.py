@@ -22,6 +22,8 @@ STEPS_DOTTED = 60
 
 
 class Contour(Panel):
+    takes_pointer = True
+
     def __init__(self, axes: Axes, index: int) -> None:
         super().__init__(axes)
         self.index = index  # among the picture's kinds of problem
@@ -33,7 +35,7 @@ class Contour(Panel):
         x, y = (Scale(plane.label(problem, side), (low[side], high[side])) for side in (0, 1))
         remarks = [
             plane.note(picture, self.index),
-            not plane.equal_scales and "unequal axis scales",
+            "unequal axis scales" * (not plane.equal_scales),
         ]
         note = "; ".join(filter(None, remarks)) or "each point is one possible fit"
         return Framing("Cost J(θ)", note, x, y)

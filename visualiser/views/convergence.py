@@ -69,7 +69,9 @@ class Convergence(Panel):
             level = max(optimum.cost, bottom)
             yield self.line(("lowest", index), across, [level, level], **theme.exact_line())
             if index == 0 and level < top:
-                beneath = offset_copy(self.axes.transData, self.axes.figure, 6, -6, "points")
+                beneath = offset_copy(
+                    self.axes.transData, self.axes.get_figure(True), 6, -6, "points"
+                )
                 style = {"color": theme.EXACT, "va": "top", "transform": beneath}
                 yield self.text("lowest", 0, level, "lowest possible", **style)
 

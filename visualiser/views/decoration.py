@@ -67,11 +67,12 @@ def decorate(axes: Axes, framing: Framing, cell: Box, inner: Box) -> None:
 
 def headings(figure: Figure, framing: Framing, cell: Box) -> list[Artist]:
     left = cell.left + EDGE
-    note = "\n".join(note_lines(framing, cell))
-    style = {"fontsize": theme.SMALL_TEXT, "color": theme.MUTED, "linespacing": 1.15}
+    title = write(figure, left, cell.top + 19, framing.title, fontsize=theme.HEADING, weight="bold")
+    style = {"fontsize": theme.SMALL_TEXT, "color": theme.MUTED}
+    lines = enumerate(note_lines(framing, cell))
     return [
-        write(figure, left, cell.top + 5, framing.title, fontsize=theme.HEADING, weight="bold"),
-        write(figure, left, cell.top + 26, note, **style),
+        title,
+        *(write(figure, left, cell.top + 37 + LINE * row, line, **style) for row, line in lines),
     ]
 
 
@@ -102,7 +103,8 @@ def legend(figure: Figure, entries: Sequence[LegendEntry], top: float, width: fl
 
 
 def write(figure: Figure, x: float, y: float, words: str, **style: Any) -> Text:
-    text = figure.text(x, y, "", va="top", transform=_from_top_left(figure), **style)
+    """Text whose baseline is `y` from the top."""
+    text = figure.text(x, y, "", transform=_from_top_left(figure), **style)
     text.set(**fonts.lettering(words))
     return text
 

@@ -7,6 +7,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from visualiser import options
+from visualiser.views import fonts
 from visualiser.views.picture import Picture
 from visualiser.views.scene import Scene
 
@@ -36,6 +37,6 @@ def plot(*runs: Any, step: int | None = None, size: Any = None, **choices: Any) 
 
 def scene_for_export(picture: Picture, size: Any) -> Scene:
     scene = Scene(picture, options.SIZE.check(size), counter=True, figure_class=ShownFigure)
-    if advice := scene.font_advice:
+    if advice := fonts.advice_for(picture.data, picture.title):
         warnings.warn(advice, stacklevel=3)
     return scene

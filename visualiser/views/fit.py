@@ -22,7 +22,6 @@ class Fit(Panel):
     """What the three kinds of fit share: which rows are drawn, and how some are picked out."""
 
     most_points = 3_000
-    editable = False
 
     @abstractmethod
     def places(self, picture: Picture, rows: np.ndarray) -> tuple[Array, Array]:
@@ -69,7 +68,7 @@ class Fit(Panel):
                 yield self.line(("in use", index), *places, **theme.badge(trace.colour, 10))
 
     def legend(self, picture: Picture) -> Iterator[tuple[str, dict[str, Any]]]:
-        if picture.earlier and self.editable:
+        if picture.earlier and self.takes_pointer:
             yield "before the edits", EARLIER
         if picture.marked_rows:
             yield "influential", theme.ring(theme.INK, 13)

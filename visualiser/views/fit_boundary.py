@@ -22,7 +22,7 @@ SHADES = [to_rgba(theme.POSITIVE, alpha) for alpha in (0.04, 0.09, 0.15, 0.21, 0
 
 
 class BoundaryFit(Fit):
-    editable = True
+    takes_pointer = True
 
     def places(self, picture: Picture, rows: np.ndarray) -> tuple[Array, Array]:
         return picture.data.x[rows, 0], picture.data.x[rows, 1]

@@ -17,7 +17,7 @@ MOST_RESIDUALS = 200
 
 
 class CurveFit(Fit):
-    editable = True
+    takes_pointer = True
 
     def places(self, picture: Picture, rows: np.ndarray) -> tuple[Array, Array]:
         return picture.data.x[rows, 0], picture.problem.y[rows]

@@ -8,6 +8,8 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
+from visualiser.data.dataset import Dataset
+
 USUAL = "DejaVu Sans"  # comes with matplotlib
 PREFERRED = ("notosanscjk-reg", "pingfang", "msyh", "malgun", "applesdgothic", "notosans", "sans")
 
@@ -23,8 +25,10 @@ def lettering(text: str, room: int = 200) -> dict[str, Any]:
     }
 
 
-def advice(text: str) -> str:
-    """What to install, if some of these letters can't be drawn."""
+def advice_for(data: Dataset, title: str = "") -> str:
+    """What to install, if some of the letters in a picture of this data can't be drawn."""
+    labels = (data.classes.positive, data.classes.negative) if data.classes else ()
+    text = "".join([*data.x_names, data.y_name, *labels, title])
     missing = [letter for letter in text if letter.isprintable() and not _family_with(letter)]
     if not missing:
         return ""

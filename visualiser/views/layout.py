@@ -24,12 +24,12 @@ def cells(area: Box, count: int) -> list[Box]:
     return min(arrangements, key=lambda boxes: max(map(_awkwardness, boxes)))
 
 
-def height_for(width: float, count: int) -> int:
+def height_for(width: float, count: int, window_height: float) -> int:
     """A good height for a picture that must fit this width, in a page that can scroll."""
     columns = max(min(int(width // 255), count), 1)
     columns = math.ceil(count / math.ceil(count / columns))
     if columns == count:
-        return round(min(max(0.385 * width, 360), 620))
+        return round(max(min(max(0.395 * width, 380), 500, window_height - 170), 320))
     return 50 + 320 * math.ceil(count / columns)
 
 

@@ -49,6 +49,7 @@ class Panel(ABC):
     """
 
     framing: Framing
+    takes_pointer = False  # whether a place on it stands for a point or a θ
 
     def __init__(self, axes: Axes) -> None:
         self.axes = axes

@@ -15,6 +15,7 @@ from visualiser.engine.solution import Solution
 from visualiser.errors import InputError
 from visualiser.text import listed, number
 from visualiser.views import theme
+from visualiser.views.naming import labels
 
 STEPS_DRAWN_IN_FULL = 240
 
@@ -68,6 +69,7 @@ class Picture:
     marked_rows: tuple[int, ...] = ()
     new_case: tuple[float, ...] | None = None
     earlier: Solution | None = None  # the exact fit before the points were edited
+    live: bool = False  # the first run follows the controls, so its label must not go stale
 
     def __post_init__(self) -> None:
         for run in self.runs[1:]:
@@ -118,7 +120,7 @@ class Picture:
         return [
             Trace(run, label, theme.RUNS[index % len(theme.RUNS)], stride, min(strides) / stride)
             for index, (run, label, stride) in enumerate(
-                zip(self.runs, labels(self.runs), strides, strict=True)
+                zip(self.runs, labels(self.runs, self.live), strides, strict=True)
             )
         ]
 
@@ -195,41 +197,3 @@ def pair_of(problem: Problem, pair: Any) -> tuple[int, int]:
     if len(given) != 2 or len(set(found)) != 2:
         raise InputError(f'"pair" must name two of {listed(problem.terms)}.')
     return found[0], found[1]
-
-
-def labels(runs: Sequence[Run]) -> list[str]:
-    """A name for each run that says how it differs from the others."""
-    facts = [_facts(run) for run in runs]
-    keys = dict.fromkeys(key for each in facts for key in each)
-    differing = [key for key in keys if len({each.get(key) for each in facts}) > 1]
-    if "rule" in differing and any(run.plan.label for run in runs):
-        differing = ["rule"]
-    if len(differing) > 1 and "steps" in differing:
-        differing.remove("steps")
-    names = [", ".join(each[key] for key in differing if key in each) for each in facts]
-    if len(runs) > 1 and not differing:
-        return [f"run {index}" for index in range(1, len(runs) + 1)]
-    return [name or "gradient descent" for name in names]
-
-
-def _facts(run: Run) -> dict[str, str]:
-    problem, plan = run.problem, run.plan
-    return {
-        "rule": plan.label or plan.rule_name,
-        "model": problem.model,
-        "scaling": problem.scaling_in_words,
-        "degree": f"degree {problem.degree}",
-        "ridge": f"λ = {number(problem.ridge, 3)}",
-        "rate": f"α = {number(plan.learning_rate, 3)}",
-        **{name: f"{name.replace('_', ' ')} {value}" for name, value in plan.settings.items()},
-        "start": _start(plan.start),
-        "steps": f"{run.iterations:,} steps",
-    }
-
-
-def _start(theta: Array) -> str:
-    if not theta.any():
-        return "from zero"
-    return (
-        f"from ({', '.join([number(value, 3) for value in theta[:3]] + ['…'] * (len(theta) > 3))})"
-    )

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from visualiser.engine.solution import Solution
-from visualiser.views import decoration, fonts, layout, theme
+from visualiser.views import decoration, layout, theme
 from visualiser.views.contour import Contour
 from visualiser.views.convergence import Convergence
 from visualiser.views.fit_boundary import BoundaryFit
@@ -42,23 +42,26 @@ class Scene:
         figure_class: type[Figure] = Figure,
     ) -> None:
         """`zoom` is real pixels per layout pixel. `counter` leaves room for the step and cost."""
-        self.size = size
-        self.zoom = zoom or _fitting_zoom(size, len(panel_kinds(picture)))
-        self.area = Box(0, 0, size[0] / self.zoom, size[1] / self.zoom)
         self._has_counter = counter
-        dpi = theme.DPI * self.zoom
         with theme.applied():
-            inches = ((size[0] + 1e-6) / dpi, (size[1] + 1e-6) / dpi)
-            self.figure = figure_class(figsize=inches, dpi=dpi)
+            self.figure = figure_class()
+        self.resize(size, zoom or _fitting_zoom(size, len(panel_kinds(picture))))
         self._canvas = FigureCanvasAgg(self.figure)
         self.panels: list[Panel] = []
         self._kinds: list[tuple[Any, ...]] = []
         self._lettering: list[Artist] = []
-        self._framed: object = None
         self._stilled: object = None
         self._axes_layer: Any = None
         self._data_layer: Any = None
         self.show(picture)
+
+    def resize(self, size: tuple[int, int], zoom: float) -> None:
+        """To be followed by `show`."""
+        self.size, self.zoom = size, zoom
+        self.area = Box(0, 0, size[0] / zoom, size[1] / zoom)
+        self.figure.set_dpi(dpi := theme.DPI * zoom)
+        self.figure.set_size_inches((size[0] + 1e-6) / dpi, (size[1] + 1e-6) / dpi)
+        self._framed: object = None
 
     def show(self, picture: Picture, reframe: bool = True) -> None:
         """Take a new picture. While a control is moving, the axes can be left as they are."""
@@ -105,16 +108,10 @@ class Scene:
                     axis.get_major_ticks()  # made now, so that they take the theme
         return self.figure
 
-    def panel_at(self, x: float, y: float, slack: float = 0) -> Panel | None:
+    def panel_at(self, x: float, y: float) -> Panel | None:
         """The panel under a point, given in matplotlib's pixels from the bottom left."""
-        near = (each for each in self.panels if each.axes.bbox.padded(slack).contains(x, y))
+        near = (each for each in self.panels if each.axes.bbox.padded(1).contains(x, y))
         return next(near, None)
-
-    @property
-    def font_advice(self) -> str:
-        data = self.picture.data
-        labels = (data.classes.positive, data.classes.negative) if data.classes else ()
-        return fonts.advice("".join([*data.x_names, data.y_name, *labels, self.picture.title]))
 
     def _still(self) -> Iterator[Artist]:
         for panel in self.panels:
@@ -143,7 +140,7 @@ class Scene:
         entries = self._legend_entries()
         top = 8 + 30 * bool(picture.title)
         legend_width = area.width - 2 * decoration.EDGE
-        self.counter_place = (area.width - decoration.EDGE, top + 4)
+        self.counter_place = (area.width - decoration.EDGE, top + 16)
         if self._has_counter and area.width > 2.6 * COUNTER_WIDTH:
             legend_width -= COUNTER_WIDTH
         elif self._has_counter:
@@ -153,7 +150,13 @@ class Scene:
         cells = layout.cells(below, len(self.panels))
         inners = self._fit_panels(cells)
 
-        framed = ([panel.framing for panel in self.panels], inners, entries, picture.title)
+        framed = (
+            [panel.framing for panel in self.panels],
+            inners,
+            entries,
+            picture.title,
+            self.size,
+        )
         if framed == self._framed:
             return
         self._framed, self._axes_layer = framed, None
@@ -164,7 +167,7 @@ class Scene:
             if picture.title:
                 size = min(21, legend_width / len(picture.title) / 0.7)
                 style = {"fontsize": size, "weight": "bold"}
-                title = decoration.write(self.figure, decoration.EDGE, 10, picture.title, **style)
+                title = decoration.write(self.figure, decoration.EDGE, 28, picture.title, **style)
                 self._lettering.append(title)
             for panel, cell, inner in zip(self.panels, cells, inners, strict=True):
                 left, bottom = inner.left / area.width, 1 - (inner.top + inner.height) / area.height

@@ -25,6 +25,8 @@ CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 
 
 class Surface(Contour):
+    takes_pointer = False
+
     def frame(self, picture: Picture, width: float, height: float) -> Framing:
         self.plane = Plane.around(picture, self.index, 1)
         across, up = Scale("", (-1.62, 1.55)), Scale("", (-0.68, HEIGHT + 0.62))

@@ -1,9 +1,8 @@
 """Colours and sizes. The theme is scoped: it neither reads nor changes the user's own settings."""
 
 from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any
-
-import matplotlib
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 DESCENT = "#d55e00"
@@ -24,15 +23,7 @@ SMALL_TEXT = 12.5
 HEADING = 16.5
 LETTER = 0.58  # an average letter's width, as a share of the font size
 
-_SETTINGS: Any = {
-    **{
-        key: value
-        for key, value in matplotlib.rcParamsDefault.items()
-        if key.startswith(
-            ("axes.", "xtick.", "ytick.", "lines.", "font.", "text.", "legend.", "patch.", "path.")
-        )
-        or key.startswith(("savefig.", "figure.", "markers."))
-    },
+_SETTINGS = {
     "font.size": TEXT,
     "text.color": INK,
     "axes.labelcolor": INK,
@@ -52,7 +43,31 @@ _SETTINGS: Any = {
 
 
 def applied() -> AbstractContextManager[None]:
-    return matplotlib.rc_context(_SETTINGS)
+    import matplotlib  # not at the top: the colours are also wanted where nothing is drawn
+
+    return matplotlib.rc_context(_all_settings())
+
+
+@cache
+def _all_settings() -> Any:
+    from matplotlib import rcParamsDefault
+
+    groups: tuple[str, ...] = (
+        "axes",
+        "xtick",
+        "ytick",
+        "lines",
+        "markers",
+        "font",
+        "text",
+        "legend",
+        "patch",
+        "path",
+    )
+    groups += ("figure", "savefig")
+    return {
+        key: rcParamsDefault[key] for key in rcParamsDefault if key.split(".")[0] in groups
+    } | _SETTINGS
 
 
 def exact_line(**changes: Any) -> dict[str, Any]:

@@ -9,8 +9,8 @@ async function unpack(bytes) {
 }
 
 class Screen {
-  constructor(canvas) {
-    this.canvas = canvas;
+  constructor(...canvases) {
+    this.canvases = new Set(canvases);
     this.paints = 0;
   }
 
@@ -31,21 +31,22 @@ class Screen {
   }
 
   paint() {
-    const { canvas, image } = this;
-    // Resizing clears a canvas, so it waits until now, when the new picture is ready.
-    if (canvas.width !== image.width) canvas.width = image.width;
-    if (canvas.height !== image.height) canvas.height = image.height;
-    canvas.getContext("2d", { alpha: false }).putImageData(image, 0, 0);
-    canvas.dataset.painted = ++this.paints;
+    const { image } = this;
+    this.paints++;
+    for (const canvas of this.canvases) {
+      // Resizing clears a canvas, so it waits until now, when the new picture is ready.
+      if (canvas.width !== image.width) canvas.width = image.width;
+      if (canvas.height !== image.height) canvas.height = image.height;
+      canvas.getContext("2d", { alpha: false }).putImageData(image, 0, 0);
+      canvas.dataset.painted = this.paints;
+    }
   }
 }
 
 // Progress from 0 to 1 goes by the wall clock, so slow frames are dropped and time is kept.
 class Clock {
-  constructor(from, seconds) {
-    this.from = from;
-    this.seconds = seconds;
-    this.began = performance.now();
+  constructor(from, seconds, began = performance.now()) {
+    Object.assign(this, { from, seconds, began });
   }
 
   progress(now) {

@@ -1,0 +1,170 @@
+"""Choosing the data: an example or a file, and its columns."""
+
+from html import escape
+from typing import Any
+
+import ipywidgets
+
+from visualiser.app.intake import Intake
+from visualiser.app.parts import Parts, heading, offer, show
+from visualiser.app.settings import OPENING, UPLOAD, Settings
+from visualiser.app.source import Source
+from visualiser.data.examples import EXAMPLES
+from visualiser.data.load import Upload
+from visualiser.data.table import Table
+from visualiser.text import counted
+
+PREVIEW_COLUMNS = 40
+
+
+class DataControls:
+    def __init__(self, parts: Parts) -> None:
+        session = self.session = parts.session
+        self._file: tuple[str, Any] | None = None  # the latest, even if it couldn't be read
+        self._previewing = False
+        menu, text = ipywidgets.Dropdown, ipywidgets.Text
+        self.example = parts.field(menu, "Example", self._choose)
+        self.intake: Intake = parts.make(Intake, "intake", session=session)
+        self.y = parts.field(menu, "Predict", self._predict)
+        self.x = parts.field(
+            ipywidgets.SelectMultiple,
+            "From",
+            self._use,
+            tooltip="Hold Ctrl or ⌘ to choose several",
+        )
+        self.positive = parts.field(
+            menu, "Positive label", lambda label: self._pick(positive=label)
+        )
+        self.sheet = parts.field(menu, "Sheet", lambda sheet: self._reread(sheet=sheet))
+        self.encoding = parts.field(
+            text, "Encoding", lambda name: self._reread(encoding=name.strip() or None)
+        )
+        self.look = parts.button("Preview the table", lambda: self._preview(True))
+        self.cells = parts.html("cells")
+        done = parts.button("Close preview", lambda: self._preview(False))
+        self.preview = parts.box(
+            "card preview", self.cells, parts.box("row", self.sheet, self.encoding, done)
+        )
+        parts.named |= {
+            "data": self.example,
+            "upload": self.intake,
+            "y": self.y,
+            "x": self.x,
+            "positive": self.positive,
+            "preview": self.look,
+        }
+        session.on_refresh.append(self.refresh)
+
+    def open(self, upload: Upload) -> None:
+        self._read(UPLOAD, upload)
+
+    def _read(
+        self, slot: str, file: Any, sheet: str | None = None, encoding: str | None = None
+    ) -> None:
+        session = self.session
+        self._file, self._previewing = (slot, file), True
+        session.announce("Reading…")
+        session.sources[slot] = Source.read(file, sheet, encoding)
+        self._file = None
+        self._try(Settings(data=slot))
+
+    def _reread(self, **choice: str | None) -> None:
+        slot, file = self._file or (self._settings.data, self._source.file)
+        self._read(slot, file, **choice)
+
+    def _try(self, settings: Settings) -> None:
+        """If these columns can't be fitted, the pickers still show them, to be put right."""
+        self.session.draft = settings
+        self.session.show(settings)
+
+    def _choose(self, name: str) -> None:
+        self._file, self._previewing = None, False
+        self._try(OPENING if name == OPENING.data else Settings(data=name))
+
+    def _pick(self, **changes: Any) -> None:
+        settings = self._settings.changed(**changes)
+        self._try(settings) if self.session.draft else self.session.show(settings)
+
+    def _predict(self, y: str) -> None:
+        table, before = self._source.table, self._chosen[1]
+        x = tuple(name for name in self.x.value if name != y)
+        swapped = (before,) if before in table.feature_names else None
+        # A target with several labels needs one of them to be set against the rest.
+        positive = None if y in table.feature_names else table.labels(y)[0]
+        self._pick(y=y, x=x or swapped, positive=positive)
+
+    def _use(self, x: tuple[str, ...]) -> None:
+        if x:
+            self._pick(x=x, y=self._chosen[1])
+        else:
+            self.session.say("Choose at least one column to predict from.", is_error=True)
+
+    def _preview(self, wanted: bool) -> None:
+        self._previewing, self._file = wanted, None
+        self.session.refresh_soon()
+
+    @property
+    def _settings(self) -> Settings:
+        return self.session.draft or self.session.settings
+
+    @property
+    def _source(self) -> Source:
+        draft = self.session.draft
+        return self.session.source_of(draft) if draft else self.session.work.source
+
+    @property
+    def _chosen(self) -> tuple[tuple[str, ...], str | None]:
+        if draft := self.session.draft:
+            return draft.x or (), draft.y
+        return self.session.work.data.x_names, self.session.work.data.y_name
+
+    def refresh(self) -> None:
+        session, source = self.session, self._source
+        table, (x, y) = source.table, self._chosen
+        own = [
+            (session.sources[slot].table.name, slot)
+            for slot in session.sources
+            if slot not in EXAMPLES
+        ]
+        examples = [(example.title, name) for name, example in EXAMPLES.items()]
+        offer(self.example, own + examples, self._settings.data)
+        offer(self.y, dict.fromkeys([*table.target_names, *filter(None, [y])]), y)
+        features = [name for name in dict.fromkeys([*table.feature_names, *x]) if name != y]
+        offer(self.x, features, x)
+        self.x.rows = min(max(len(features), 2), 4)
+
+        classes = None if session.draft else session.work.data.classes
+        labels = table.labels(y) if y and classes else ()
+        offer(
+            self.positive,
+            labels,
+            classes.positive if classes and classes.positive in labels else None,
+        )
+        show(self.positive, labels)
+
+        show(self.preview, self._previewing)
+        if self._previewing:
+            self.cells.value = (
+                heading("This file could not be read") if self._file else _cells(table, x, y)
+            )
+            offer(self.sheet, table.sheets, table.sheet)
+            show(self.sheet, len(table.sheets) > 1 and not self._file)
+            show(self.encoding, self._file or (source.file and not table.sheets))
+            self.encoding.placeholder = "such as gbk" if self._file else table.encoding or ""
+            self.encoding.value = "" if self._file else source.encoding or ""
+
+
+def _cells(table: Table, x: tuple[str, ...], y: str | None) -> str:
+    names = table.names[:PREVIEW_COLUMNS]
+    roles = ["gd-target" if name == y else "gd-feature" if name in x else "" for name in names]
+
+    def row(cells: Any, tag: str) -> str:
+        pairs = zip(roles, cells, strict=False)
+        return "".join(f'<{tag} class="{role}">{escape(cell[:40])}</{tag}>' for role, cell in pairs)
+
+    body = "".join(f"<tr>{row(cells, 'td')}</tr>" for cells in table.preview(4))
+    size = f"{counted(len(table), 'row')}, {counted(len(table.names), 'column')}"
+    return (
+        f"{heading(f'{table.name}: {size}')}<div><table><thead><tr>{row(names, 'th')}</tr></thead>"
+        f"<tbody>{body}</tbody></table></div>"
+    )

@@ -1,0 +1,135 @@
+"""What the pointer does: sets the start on the contour, and edits the points on the fit."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from visualiser.app.canvas import Canvas
+from visualiser.app.points import Points, rounded
+from visualiser.data.dataset import Array
+from visualiser.engine.solution import Solution
+from visualiser.text import number
+from visualiser.views.contour import Contour
+from visualiser.views.fit import Fit
+from visualiser.views.panel import Panel
+
+REACH = {"mouse": 10, "touch": 20}  # layout pixels within which a press takes hold of a point
+TREMOR = 3  # a press that moves less than this is a click, and moves nothing
+
+
+class Gestures:
+    def __init__(self, canvas: Canvas, points: Points) -> None:
+        self.session, self.canvas, self.points = canvas.session, canvas, points
+        self._drag: Callable[[Array], None] | None = None
+        self._pressed_at: Array | None = None  # until the pointer has really moved
+        self._before = self.session.settings
+        canvas.handlers["pointer"] = self._hear
+        canvas.zones = self._zones
+
+    def _zones(self) -> dict[str, Any]:
+        assert self.canvas.scene
+        zones: dict[str, Any] = {"start": [], "points": []}
+        for panel in self.canvas.scene.panels:
+            if panel.takes_pointer and not self.session.settings.label:
+                zone = "start" if isinstance(panel, Contour) else "points"
+                zones[zone].append(list(panel.axes.get_position().extents))
+        return zones
+
+    def _hear(self, event: dict[str, Any]) -> None:
+        try:
+            if scene := self.canvas.scene:
+                pixel = np.array([event["x"], event["y"]], float) * scene.size
+                panel = scene.panel_at(*pixel)
+                self._act(
+                    event, pixel, panel if panel and panel.takes_pointer else None, scene.zoom
+                )
+        finally:
+            self.canvas.tell("heard")
+
+    def _act(self, event: dict[str, Any], pixel: Array, panel: Panel | None, zoom: float) -> None:
+        match event["phase"]:
+            case "hover" if isinstance(panel, Contour):
+                probe = Solution(panel.problem, _theta_at(panel, pixel, panel.through))
+                self.canvas.paint(probe, caption=_caption(panel, probe))
+            case "leave":
+                self.canvas.paint()
+            case "down" if panel:
+                self._before, self._drag, self._pressed_at = self.session.settings, None, pixel
+                if isinstance(panel, Contour):
+                    self._press_contour(panel, pixel)
+                elif isinstance(panel, Fit):
+                    reach = zoom * REACH["touch" if event["touch"] else "mouse"]
+                    self._press_fit(panel, pixel, reach, event["twice"])
+            case "drag" | "up" as phase if self._drag:
+                drag = self._drag
+                if self._pressed_at is None or np.hypot(*pixel - self._pressed_at) > TREMOR * zoom:
+                    self._pressed_at = None
+                    drag(pixel)
+                if phase == "up":
+                    self._drag = None
+                    self.points.remember(self._before.edits)
+                    self.session.show(self.session.settings)
+
+    def _follow(self, **changes: Any) -> None:
+        self.session.show(self.session.settings.changed(**changes), reframe_after=None)
+
+    def _press_contour(self, panel: Contour, pixel: Array) -> None:
+        def drag(pixel: Array) -> None:
+            run = self.session.run
+            # The point may be on another problem's contour. It names a line, which ours can draw.
+            if panel.problem.terms == run.problem.terms:
+                start = panel.problem.from_weights @ run.problem.to_weights @ run.plan.start
+                theta = _theta_at(panel, pixel, run.plan.start if panel.index == 0 else start)
+                if panel.index:
+                    theta = run.problem.from_weights @ panel.problem.to_weights @ theta
+                self._follow(start=tuple(theta.tolist()))
+
+        self._drag = drag
+        drag(pixel)
+
+    def _press_fit(self, panel: Fit, pixel: Array, reach: float, twice: bool) -> None:
+        session, points = self.session, self.points
+        data, is_logistic = session.work.data, session.work.problem.model == "logistic"
+        drawn = np.column_stack(panel.places(session.picture, panel.rows))
+        distances = np.hypot(*(panel.axes.transData.transform(drawn) - pixel).T)
+        row = panel.rows[distances.argmin()] if distances.min() <= reach else None
+        key = points.new_key() if row is None else points.key_of(row)
+        if twice and row is not None:
+            points.put({key: None})
+            return
+        # A point that is grabbed off-centre shouldn't jump to the pointer.
+        grip = (
+            0 if row is None else panel.axes.transData.transform(drawn[distances.argmin()]) - pixel
+        )
+
+        def drag(pixel: Array) -> None:
+            across, up = _place_at(panel, pixel + grip)
+            if len(data.x_names) == 2:
+                y = points.y_for(points.label.value) if row is None else float(data.y[row])
+                values: tuple[float, ...] = (across, up, y)
+            else:
+                values = (across, points.y_for(up >= 0.5) if is_logistic else up)
+            self._follow(edits={**session.settings.edits, key: values})
+
+        self._drag = drag
+        if row is None:
+            drag(pixel)
+
+
+def _place_at(panel: Panel, pixel: Array) -> tuple[float, ...]:
+    place = panel.axes.transData.inverted().transform(pixel)
+    sides = (panel.framing.x.limits, panel.framing.y.limits)
+    return tuple(
+        rounded(np.clip(value, low, high), high - low)
+        for value, (low, high) in zip(place, sides, strict=True)
+    )
+
+
+def _theta_at(panel: Contour, pixel: Array, others: Array) -> Array:
+    return panel.plane.thetas(others, np.array([_place_at(panel, pixel)]))[0]
+
+
+def _caption(panel: Contour, probe: Solution) -> str:
+    across, up = (number(value, 4) for value in probe.theta[panel.plane.pair])
+    return f"θ = ({across}, {up}) costs {number(probe.cost)}. Click to start here."

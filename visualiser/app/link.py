@@ -1,0 +1,35 @@
+"""A scene as the part of an address after the #, which a browser never sends to a server's log."""
+
+import json
+from urllib.parse import parse_qsl, urlencode
+
+from visualiser.app.settings import Settings, checked
+from visualiser.errors import InputError
+
+VERSION = 1
+LONGEST = 200_000
+WORDS = ("data", "y", "positive", "model", "scaling", "rule", "by", "lesson")  # the rest are JSON
+
+
+def fragment_for(settings: Settings, lesson: str = "") -> str:
+    values = {"v": VERSION, **({"lesson": lesson} if lesson else {}), **settings.to_plain()}
+    written = {
+        name: value if name in WORDS else json.dumps(value, separators=(",", ":"))
+        for name, value in values.items()
+    }
+    return urlencode(written, safe=",:")
+
+
+def read_fragment(fragment: str) -> tuple[Settings, str]:
+    """The settings, and the name of the bundled lesson that was open, if any."""
+    try:
+        if len(fragment) > LONGEST:
+            raise ValueError
+        pairs = parse_qsl(fragment, strict_parsing=True)
+        plain = {name: text if name in WORDS else json.loads(text) for name, text in pairs}
+    except (ValueError, RecursionError):
+        raise InputError("This link is damaged, so its scene can't be restored.") from None
+    if plain.pop("v", VERSION) != VERSION:
+        raise InputError("This link was made by a later version of the visualiser.")
+    lesson = plain.pop("lesson", "")
+    return Settings(**checked(plain)), lesson

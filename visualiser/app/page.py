@@ -1,0 +1,30 @@
+"""The stand-alone page: the widget, opened as the command line asked."""
+
+from visualiser.app.explorer import Explorer
+from visualiser.app.jobs import Job
+from visualiser.app.lesson import read_lesson_file
+from visualiser.app.opening import Opening
+from visualiser.app.session import Session
+from visualiser.app.settings import GIVEN, OPENING
+from visualiser.errors import InputError
+
+
+def page() -> Explorer:
+    opening = Opening.from_environment()
+    try:
+        settings, source = opening.read()
+        lesson = read_lesson_file(opening.lesson) if opening.lesson else None
+        session = Session(settings, source if settings.data == GIVEN else None)
+    except InputError:  # it was checked when the server started, but files can change
+        session, lesson = Session(OPENING), None
+        session.say("The file that this server was started with can no longer be read.", True)
+    explorer = Explorer(session, is_page=True)
+    if lesson:
+        session.jobs.guarded(explorer.teaching.open)(lesson)
+    session.jobs.start("warm up", _warm_up(explorer))
+    return explorer
+
+
+def _warm_up(explorer: Explorer) -> Job:
+    yield 0.05  # after the widgets are on their way
+    explorer.canvas.prepare()

@@ -1,0 +1,94 @@
+"""Small helpers for building the widget out of ipywidgets."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import ipywidgets
+
+from visualiser.app.session import Session
+
+
+class Parts:
+    """Makes widgets that call back safely, and that stay quiet while we are updating them."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.made: list[ipywidgets.Widget] = []
+        self.named: dict[str, ipywidgets.Widget] = {}  # those that a lesson can ask for
+        # Each widget would otherwise open two more channels to the browser. CSS does the styling.
+        self._layout = ipywidgets.Layout()
+        self._styles: dict[type, ipywidgets.Style] = {}
+
+    def make(self, kind: type, *classes: str, **traits: Any) -> Any:
+        if style := kind.class_traits().get("style"):  # type: ignore[attr-defined]
+            if style.klass not in self._styles:
+                self._styles[style.klass] = style.klass()
+            traits["style"] = self._styles[style.klass]
+        names = tuple(f"gd-{name}" for name in classes)
+        self.made.append(kind(layout=self._layout, _dom_classes=names, **traits))
+        return self.made[-1]
+
+    def box(self, name: str, *children: ipywidgets.Widget) -> ipywidgets.Box:
+        return self.make(ipywidgets.Box, *name.split(), children=children)
+
+    def html(self, *classes: str, value: str = "") -> ipywidgets.HTML:
+        return self.make(ipywidgets.HTML, *classes, value=value)
+
+    def button(
+        self, description: str, action: Callable[[], Any], *classes: str, tooltip: str | None = None
+    ) -> ipywidgets.Button:
+        button = self.make(ipywidgets.Button, *classes, description=description, tooltip=tooltip)
+        button.on_click(self.session.jobs.guarded(lambda _: action()))
+        return button
+
+    def field(
+        self,
+        kind: type,
+        description: str,
+        action: Callable[[Any], Any],
+        *classes: str,
+        **traits: Any,
+    ) -> Any:
+        """A control that passes its new value to `action`."""
+        if kind is ipywidgets.Text:
+            traits["continuous_update"] = False
+        if kind is ipywidgets.Checkbox:
+            traits["indent"] = False
+        widget = self.make(kind, "field", *classes, description=description, **traits)
+
+        def changed(change: Any) -> None:
+            if not self.session.refreshing:
+                action(change.new)
+
+        widget.observe(self.session.jobs.guarded(changed), "value")
+        return widget
+
+    def close(self) -> None:
+        for widget in (*self.made, self._layout, *self._styles.values()):
+            widget.close()
+
+
+def set_class(widget: ipywidgets.DOMWidget, name: str, present: Any) -> None:
+    widget.add_class(f"gd-{name}") if present else widget.remove_class(f"gd-{name}")
+
+
+def show(widget: ipywidgets.DOMWidget, visible: Any) -> None:
+    set_class(widget, "hidden", not visible)
+
+
+def offer(menu: ipywidgets.Widget, choices: Any, value: Any) -> None:
+    """Set a menu's options and value, telling the browser only if they have changed."""
+    if tuple(choices) != tuple(menu.options):
+        with menu.hold_sync():
+            menu.options = tuple(choices)
+            menu.value = value
+    menu.value = value
+
+
+def paragraphs(text: str) -> str:
+    return "".join(f"<p>{escape(part)}</p>" for part in text.strip().split("\n\n") if part)
+
+
+def heading(text: str) -> str:
+    return f"<h2>{escape(text)}</h2>"

@@ -1,0 +1,93 @@
+"""The learning rate: a log slider fitted to the problem, with the forecast marked on it."""
+
+import math
+
+import ipywidgets
+
+from visualiser import options
+from visualiser.app.parts import Parts
+from visualiser.engine import rules
+from visualiser.engine.report import forecast_words
+from visualiser.engine.run import Run
+from visualiser.text import number
+
+NOTCH = 0.01  # of a decade
+
+
+class RateControl:
+    def __init__(self, parts: Parts) -> None:
+        self.session = parts.session
+        option = options.LEARNING_RATE
+        self.slider = parts.field(
+            ipywidgets.FloatLogSlider, option.label, self._slide, "rate", step=NOTCH, readout=False
+        )
+        self.typed = parts.field(ipywidgets.Text, "α =", self._type, "typed", tooltip=option.help)
+        self.marks = parts.html("marks")
+        self.widget = parts.box("rate-box", self.slider, self.typed, self.marks)
+        self.session.on_refresh.append(self.refresh)
+
+    def _slide(self, rate: float) -> None:
+        # A slider snaps whatever we set it to onto a notch, and reports that as a move.
+        if not self._is_at(rate, self.session.run.learning_rate):
+            self.session.change(moving=True, learning_rate=float(f"{rate:.3g}"))
+
+    def _type(self, text: str) -> None:
+        self.session.change(learning_rate=options.LEARNING_RATE.check(text.strip() or None))
+
+    def refresh(self) -> None:
+        run = self.session.run
+        exponent = math.log10(run.learning_rate)
+        middle = math.log10(_typical_rate(run))
+        low = max(min(round(middle - 3, 1), math.floor(exponent * 10 + 0.01) / 10), -300)
+        high = min(max(round(middle + 1, 1), math.ceil(exponent * 10 - 0.01) / 10), 300)
+        with self.slider.hold_sync(), self.slider.hold_trait_notifications():
+            self.slider.min, self.slider.max = low, high
+            if not self._is_at(self.slider.value, run.learning_rate):
+                self.slider.value = run.learning_rate
+        self.typed.value = f"{run.learning_rate:.12g}"
+        self.marks.value = _marks(run, low, high) if self.session.settings.show_exact else ""
+
+    @staticmethod
+    def _is_at(slider_value: float, rate: float) -> bool:
+        return abs(math.log10(slider_value) - math.log10(rate)) <= 0.51 * NOTCH
+
+
+def _typical_rate(run: Run) -> float:
+    problem = run.problem
+    if run.plan.rule is rules.newton:
+        return 1
+    if run.plan.rule is rules.adam:
+        return float(abs(problem.exact.theta).max() if problem.exact else 0) or problem.unit
+    return 2 / problem.largest_curvature
+
+
+def _marks(run: Run, low: float, high: float) -> str:
+    forecast = run.forecast
+    if forecast is None:
+        return ""
+
+    def place(rate: float) -> str:
+        return f"{min(max((math.log10(rate) - low) / (high - low), 0), 1):.1%}"
+
+    limit, best, is_exact = (
+        forecast.largest_stable_rate,
+        forecast.best_rate,
+        run.problem.model == "linear",
+    )
+    about = "" if is_exact else "about "
+    html = f'<i class="gd-unsafe" style="left:{place(limit)}"></i>'
+    facts = [f'<b class="gd-limit">{"limit" if is_exact else "safe below"} {number(limit, 3)}</b>']
+    if best:
+        html += f'<i class="gd-best" style="left:{place(best)}"></i>'
+        facts.insert(0, f'<b class="gd-good">best {"" if is_exact else "≈ "}{number(best, 3)}</b>')
+    steps = forecast.iterations
+    needs = (
+        "never arrives"
+        if steps is None
+        else f"needs {about}{number(steps, 4 if is_exact else 2)} steps"
+    )
+    return (
+        f'<div class="gd-strip">{html}</div>'
+        f'<div class="gd-forecast" title="{forecast_words(run)}">{"".join(facts)}</div>'
+        f"<div>This rate {needs}.</div>"
+    )

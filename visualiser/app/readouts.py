@@ -1,0 +1,95 @@
+"""The words and numbers under the figure: the verdict, the table, and the working."""
+
+from html import escape
+
+from visualiser.app import working
+from visualiser.app.parts import Parts, heading, set_class, show
+from visualiser.engine.problem import Problem
+from visualiser.engine.report import Report, notes, prediction_words
+from visualiser.text import counted, listed, number
+from visualiser.views.fit import Fit
+from visualiser.views.fonts import advice_for
+from visualiser.views.scene import panel_kinds
+
+HINTS = {
+    True: "On the fit, drag a point, click to add one, or double-click to remove one.",
+    False: "Click the contour to start from there.",
+}
+
+
+class Readouts:
+    def __init__(self, parts: Parts) -> None:
+        self.session = parts.session
+        self.message = parts.html("card", "message")
+        self.verdict = parts.html("card", "verdict")
+        self.table = parts.html("card", "table")
+        self.step = parts.html("card", "working")
+        self.equation = parts.html("card", "working")
+        self.notes = parts.html("notes")
+        self._equation_for: Problem | None = None
+        self.cards = {"table": self.table, "working": self.step, "equation": self.equation}
+        self.session.on_refresh.append(self.refresh)
+
+    def refresh(self) -> None:
+        session, run = self.session, self.session.run
+        revealed = session.settings.show_exact
+        step = int(session.picture.traces[0].step_at(session.position))
+
+        role = "alert" if session.is_error else "status"
+        spinner = "<progress></progress> " * session.busy
+        self.message.value = f'<div role="{role}">{spinner}{escape(session.message)}</div>'
+        set_class(self.message, "error", session.is_error)
+        show(self.message, session.message)
+
+        self.verdict.value = self._verdict(step)
+        table = Report(run, step, revealed).table_html()
+        self.table.value = heading("Two ways to the same answer") + table
+        self.step.value = working.step_html(run, step)
+        if self._equation_for is not run.problem:
+            self._equation_for = run.problem
+            self.equation.value = working.exact_html(run.problem)
+        remarks = [*notes(run.problem), advice_for(run.problem.data)]
+        self.notes.value = "".join(f"<p>{escape(remark)}</p>" for remark in remarks if remark)
+
+    def _verdict(self, step: int) -> str:
+        session, run = self.session, self.session.run
+        if unfinished := session.work.unfinished:
+            slowest = unfinished[0]
+            bar = f'<progress value="{slowest.steps}" max="{slowest.expected_steps}"></progress>'
+            return f"<p><b>Descending…</b> {bar} {counted(slowest.steps, 'step')} so far.</p>"
+        if session.settings.show_exact:
+            lines = [f"<b>{escape(run.verdict.headline)}</b> {escape(run.verdict.reason)}"]
+        else:
+            lines = ["<b>The exact answer is hidden.</b> Where do you think descent will end up?"]
+        for trace in session.picture.traces[1:] if session.settings.show_exact else ():
+            swatch = f'<i class="gd-swatch" style="background:{trace.colour}"></i>'
+            lines.append(
+                f"<small>{swatch}{escape(f'{trace.label}: {trace.run.verdict.headline}')}</small>"
+            )
+        if case := session.settings.new_case:
+            lines.append(escape(prediction_words(run[step], case, session.settings.show_exact)))
+        if session.settings.edits:
+            lines.append(escape(self._before_and_after()))
+        if len(lines) == 1 and not session.settings.label:
+            lines.append(f"<small>{self._hint()}</small>")
+        return "".join(f"<p>{line}</p>" for line in lines)
+
+    def _hint(self) -> str:
+        kinds = [kind for kind, *_ in panel_kinds(self.session.picture) if kind.takes_pointer]
+        return " ".join(dict.fromkeys(HINTS[issubclass(kind, Fit)] for kind in kinds))
+
+    def _before_and_after(self) -> str:
+        work = self.session.work
+        words = (
+            f"You have edited {counted(len(work.settings.edits), 'point')} (the file is unchanged)."
+        )
+        before, after = work.unedited.exact, work.problem.exact
+        if not (before and after and work.settings.show_exact):
+            return words
+        names = [*work.problem.terms[:4], work.problem.quality_name]
+        old, new = ([*fit.coefficients[:4], fit.quality] for fit in (before, after))
+        changes = [
+            f"{name} from {number(was, 4)} to {number(now, 4)}"
+            for name, was, now in zip(names, old, new, strict=True)
+        ]
+        return f"{words} That took {listed(changes)}."

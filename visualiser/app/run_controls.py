@@ -1,0 +1,70 @@
+"""A control for each option of the problem and the run, built from the option's declaration."""
+
+from typing import Any
+
+import ipywidgets
+
+from visualiser import options
+from visualiser.app.parts import Parts, offer, show
+from visualiser.app.rate import RateControl
+from visualiser.engine import rules
+from visualiser.options import Option
+
+OPTIONS = [
+    option
+    for option in (*options.OF_THE_PROBLEM, *options.OF_THE_RUN, options.BY, options.NEW_CASE)
+    if option is not options.LEARNING_RATE
+]
+
+
+class RunControls:
+    def __init__(self, parts: Parts) -> None:
+        self.session = parts.session
+        self.rate = RateControl(parts)
+        rule = self.session.settings.rule
+        self._own_rule = [(self.session.run.plan.rule_name, rule)] if callable(rule) else []
+        self.fields = {option.name: self._field(parts, option) for option in OPTIONS}
+        parts.named |= {"learning_rate": self.rate.widget, **self.fields}
+        self.session.on_refresh.append(self.refresh)
+
+    def _field(self, parts: Parts, option: Option) -> Any:
+        def change(value: Any) -> None:
+            if not option.choices:
+                value = option.check(value.strip() or None)
+            self.session.change(**{option.name: value})
+
+        kind = ipywidgets.Dropdown if option.choices else ipywidgets.Text
+        return parts.field(kind, option.label, change, tooltip=option.help)
+
+    def refresh(self) -> None:
+        settings, run = self.session.settings, self.session.run
+        problem, fields = run.problem, self.fields
+        for option in OPTIONS:
+            value = problem.model if option is options.MODEL else getattr(settings, option.name)
+            if option.choices:
+                own = self._own_rule if option is options.RULE and not settings.label else []
+                choices = [(label, name) for name, label in option.choices.items()] + own
+                offer(
+                    fields[option.name], choices, value if value in dict(choices).values() else None
+                )
+            else:
+                fields[option.name].value = _written(value)
+        fields["iterations"].placeholder = "automatic"
+        fields["start"].placeholder = ", ".join(["0"] * min(len(problem.terms), 12))
+        fields["new_case"].placeholder = ", ".join(problem.data.x_names)
+
+        show(fields["batch_size"], run.plan.rule is rules.minibatch)
+        show(fields["by"], any(each.rows is not None for each in self.session.picture.runs))
+        for widget in (
+            self.rate.widget,
+            fields["iterations"],
+            fields["tolerance"],
+            fields["start"],
+        ):
+            show(widget, not settings.label)  # a recorded path can't be run again
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(_written, value))
+    return "" if value is None else f"{value:.12g}"

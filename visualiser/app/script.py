@@ -1,0 +1,99 @@
+"""A script that reproduces the scene. Every value goes in through `repr`, so text stays text."""
+
+from typing import Any
+
+from visualiser import options
+from visualiser.app.settings import Recipe
+from visualiser.app.work import Work
+from visualiser.data.dataset import Dataset
+from visualiser.data.examples import EXAMPLES
+from visualiser.engine.run import Run
+
+MOST_CELLS_INLINE = 5_000
+
+
+def script_for(work: Work, step: int | None) -> str:
+    picture, settings = work.picture(), work.settings
+    lines = ["import visualiser as gd", "", *_loading(work)]
+    if settings.edits:
+        lines.append(f"data = gd.edit(data, {dict(settings.edits)!r})")
+
+    names = ["run", *(f"pinned_{count}" for count in range(1, len(picture.runs)))]
+    for name, run, recipe in zip(names, picture.runs, (settings, *settings.pins), strict=True):
+        lines += ["", *_descending(name, run, recipe)]
+    lines += ["", "print(run)"]
+    if settings.new_case:
+        lines.append(f"print(run.predict([{list(settings.new_case)!r}]))")
+
+    view = _keywords(
+        panels=_unless(picture.panels, options.PANELS.default),
+        pair=picture.pair,
+        by=_unless(picture.by, options.BY.default),
+        show_exact=_unless(picture.show_exact, True),
+    )
+    still = _keywords(step=step and min(step, picture.last))
+    lines.append(_call("gd.save", "'descent.png'", *names, *still, *view))
+    lines.append(_call("gd.save", "'descent.gif'", *names, *view))
+    lines.append(f"# In a notebook: {_call('gd.explore', *names)}")
+    return "\n".join(lines) + "\n"
+
+
+def columns_of(data: Dataset) -> dict[str, list[Any]] | None:
+    """A small dataset as plain lists, with its labels as words again. None for a large one."""
+    if data.x.size + len(data) > MOST_CELLS_INLINE:
+        return None
+    y = data.y.tolist()
+    if data.classes and data.classes.are_words:
+        y = [data.classes.positive if value else data.classes.negative for value in y]
+    return {**dict(zip(data.x_names, data.x.T.tolist(), strict=True)), data.y_name: y}
+
+
+def _loading(work: Work) -> list[str]:
+    data, source = work.original, work.source
+    positive = data.classes.positive if data.classes else None
+    columns = _keywords(x=list(data.x_names), y=data.y_name, positive=positive)
+    if work.settings.data in EXAMPLES:
+        return [f"data = {_call('gd.load', repr(work.settings.data), *columns)}"]
+    if source.file and source.table.name != "pasted cells":
+        reading = _keywords(sheet=source.sheet, encoding=source.encoding)
+        return [f"data = {_call('gd.load', repr(source.table.name), *columns, *reading)}"]
+    if (cells := columns_of(data)) is None:
+        return [
+            "# The table is too large to write out. Load it as `table` first.",
+            f"data = {_call('gd.load', 'table', *columns)}",
+        ]
+    rows = [f"    {name!r}: {values!r}," for name, values in cells.items()]
+    loading = f"data = {_call('gd.load', 'table', *columns)}"
+    return ["table = {", *rows, "}", loading]
+
+
+def _descending(name: str, run: Run, recipe: Recipe) -> list[str]:
+    problem = run.problem
+    shape = _keywords(
+        scaling=problem.scaling, degree=_unless(problem.degree, 1), ridge=problem.ridge or None
+    )
+    lines = [f"problem = {_call(f'gd.{type(problem).__name__}', 'data', *shape)}"]
+    rule = [] if recipe.rule == "batch" else [f"gd.rules.{recipe.rule}"]
+    if callable(recipe.rule):
+        rule = [run.plan.rule_name if run.plan.rule_name.isidentifier() else "my_rule"]
+        lines.append(f"# {rule[0]} is your own rule. Define it above.")
+    plan = _keywords(
+        learning_rate=run.learning_rate,
+        iterations=recipe.iterations,
+        tolerance=_unless(recipe.tolerance, options.TOLERANCE.default),
+        start=recipe.start,
+        **recipe.keywords_for_rule,
+    )
+    return [*lines, f"{name} = {_call('gd.descend', 'problem', *rule, *plan)}"]
+
+
+def _call(function: str, *arguments: str) -> str:
+    return f"{function}({', '.join(arguments)})"
+
+
+def _keywords(**values: Any) -> list[str]:
+    return [f"{name}={value!r}" for name, value in values.items() if value is not None]
+
+
+def _unless(value: Any, default: Any) -> Any:
+    return None if value == default else value

@@ -1,0 +1,92 @@
+"""How the runs are shown, and which others are pinned beside this one."""
+
+from dataclasses import replace
+from typing import Any
+
+import ipywidgets
+
+from visualiser.app.parts import Parts, offer, show
+from visualiser.app.settings import MOST_PINS, Recipe
+from visualiser.engine import rules
+from visualiser.errors import InputError
+from visualiser.text import subscript
+from visualiser.views.plane import pair_on
+
+
+class ViewControls:
+    def __init__(self, parts: Parts) -> None:
+        session = self.session = parts.session
+        tick, menu = ipywidgets.Checkbox, ipywidgets.Dropdown
+        self.surface = parts.field(
+            tick, "3D cost surface", lambda on: self._swap("contour", "surface", on)
+        )
+        self.gap = parts.field(
+            tick, "Gap on a log axis", lambda on: self._swap("convergence", "gap", on)
+        )
+        self.hide = parts.field(
+            tick, "Hide the exact answer", lambda on: session.change(show_exact=not on)
+        )
+        self.across = parts.field(menu, "Contour across", lambda index: self._set_pair(0, index))
+        self.up = parts.field(menu, "Contour up", lambda index: self._set_pair(1, index))
+        self.pair = parts.box("stack", self.across, self.up)
+        self.pin = parts.button("Pin this run to compare", self._pin)
+        self.unpin = parts.button("Unpin all", lambda: session.change(pins=()))
+        parts.named |= {
+            "surface": self.surface,
+            "gap": self.gap,
+            "show_exact": self.hide,
+            "pair": self.pair,
+            "pins": parts.box("stack", self.pin, self.unpin),
+            "side_by_side": parts.button("Compare scaled and unscaled", self._side_by_side),
+            "race": parts.button("Race the other rules", self._race),
+        }
+        session.on_refresh.append(self.refresh)
+
+    def _swap(self, plain: str, special: str, on: bool) -> None:
+        wanted = special if on else plain
+        panels = [
+            wanted if name in (plain, special) else name for name in self.session.settings.panels
+        ]
+        self.session.change(panels=tuple(dict.fromkeys([*panels, wanted])))
+
+    def _set_pair(self, side: int, index: int) -> None:
+        pair = pair_on(self.session.picture, 0)
+        if index == pair[1 - side]:
+            pair.reverse()
+        pair[side] = index
+        self.session.change(pair=tuple(pair))
+
+    def _pin(self) -> None:
+        run, recipe = self.session.run, self.session.settings.recipe
+        self._add_pin(replace(recipe, model=run.problem.model, learning_rate=run.learning_rate))
+
+    def _side_by_side(self) -> None:
+        other = "standard" if self.session.settings.scaling == "none" else "none"
+        pin = self._variant(scaling=other)
+        if pin not in self.session.settings.pins:
+            self._add_pin(pin)
+
+    def _race(self) -> None:
+        others = [name for name in rules.BY_NAME if name != self.session.settings.rule]
+        self.session.change(pins=tuple(self._variant(rule=name) for name in others[:MOST_PINS]))
+
+    def _variant(self, **changes: Any) -> Recipe:
+        return self.session.settings.changed(**changes).recipe
+
+    def _add_pin(self, recipe: Recipe) -> None:
+        pins = self.session.settings.pins
+        if len(pins) >= MOST_PINS:
+            raise InputError(f"Up to {MOST_PINS} runs can be pinned. Unpin them to start again.")
+        self.session.change(pins=(*pins, recipe))
+
+    def refresh(self) -> None:
+        settings, picture = self.session.settings, self.session.picture
+        self.surface.value = "surface" in settings.panels
+        self.gap.value = "gap" in settings.panels
+        self.hide.value = not settings.show_exact
+        terms = picture.problem.terms
+        names = [(f"θ{subscript(index)} ({term})", index) for index, term in enumerate(terms)]
+        for menu, index in zip((self.across, self.up), pair_on(picture, 0), strict=True):
+            offer(menu, names, index)
+        show(self.pair, len(terms) > 2)
+        show(self.unpin, settings.pins)

@@ -1,0 +1,125 @@
+"""From Settings to a Picture. Whatever a change leaves alone is taken over from the last Work."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from visualiser.app.settings import Recipe, Settings
+from visualiser.app.source import Source
+from visualiser.data.dataset import Dataset
+from visualiser.data.editing import edit
+from visualiser.engine.descent import Descent, make_plan
+from visualiser.engine.influence import influential_rows
+from visualiser.engine.models import model_for, problem_for
+from visualiser.engine.problem import Problem
+from visualiser.engine.run import Run
+from visualiser.engine.solution import as_cases
+from visualiser.views.picture import Picture, kind_of
+
+SLICE = 0.02  # seconds of descent between one look at the user's input and the next
+
+
+class Work:
+    def __init__(
+        self,
+        source: Source,
+        settings: Settings,
+        previous: "Work | None" = None,
+        runs: Sequence[Run] = (),
+    ) -> None:
+        """`runs` are already made, and are used as they are where a recipe matches."""
+        self.source, self.settings = source, settings
+        self._columns = (source, settings.x, settings.y, settings.positive)
+        self._known_problems: list[Problem] = [run.problem for run in runs]
+        self._known_runs: list[tuple[Recipe, Descent | Run]] = [
+            (Recipe.of(run), run) for run in runs
+        ]
+        self.original: Dataset
+        self.data: Dataset
+        if previous and previous._columns == self._columns:
+            self.original = previous.original
+            unedited = previous.settings.edits == settings.edits
+            self.data = previous.data if unedited else edit(self.original, settings.edits)
+            self._known_problems += previous._problems
+            self._known_runs += previous._runs
+        else:
+            self.original = source.table.dataset(settings.x, settings.y, settings.positive)
+            self.data = edit(self.original, settings.edits)
+
+        self._problems: list[Problem] = []
+        self._runs: list[tuple[Recipe, Descent | Run]] = [
+            (each, self._run(each)) for each in (settings.recipe, *settings.pins)
+        ]
+        self.problem = self._runs[0][1].problem
+        self.unedited: Problem = self._problem(self.original, settings)
+        self._known_problems, self._known_runs = [], []  # or every Work would keep all before it
+        if settings.new_case:
+            as_cases([settings.new_case], self.data)
+
+    def _problem(self, data: Dataset, recipe: Recipe) -> Problem:
+        model = model_for(data, recipe.model)
+        kind = (model, recipe.scaling, recipe.degree, recipe.ridge)
+        candidates = self._problems + self._known_problems
+        matches = (each for each in candidates if each.data is data and kind_of(each) == kind)
+        problem = next(matches, None) or problem_for(
+            data, model, scaling=recipe.scaling, degree=recipe.degree, ridge=recipe.ridge
+        )
+        self._problems.append(problem)
+        return problem
+
+    def _run(self, recipe: Recipe) -> Descent | Run:
+        problem = self._problem(self.data, recipe)
+        for known, run in self._known_runs:
+            same_settings = repr(known.rule_settings) == repr(recipe.rule_settings)
+            if known == recipe and same_settings and run.problem.data is self.data:
+                return run
+        plan = make_plan(
+            problem,
+            recipe.rule,
+            recipe.learning_rate,
+            recipe.iterations,
+            recipe.tolerance,
+            recipe.start,
+            recipe.keywords_for_rule,
+        )
+        return Descent(problem, replace(plan, label=recipe.label))
+
+    @property
+    def unfinished(self) -> list[Descent]:
+        return [run for _, run in self._runs if isinstance(run, Descent) and not run.finished]
+
+    def advance(self, seconds: float = math.inf) -> None:
+        unfinished = self.unfinished
+        for descent in unfinished:
+            descent.advance(seconds / len(unfinished))
+
+    def finish(self) -> Iterator[None]:
+        while self.unfinished:
+            self.advance(SLICE)
+            yield
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        """This run and the pinned ones, as far as they have got."""
+        return tuple(run.run if isinstance(run, Descent) else run for _, run in self._runs)
+
+    @cached_property
+    def _marked_rows(self) -> tuple[int, ...]:
+        return (
+            tuple(influential_rows(self.problem).tolist()) if self.settings.mark_influential else ()
+        )
+
+    def picture(self, live: bool = False) -> Picture:
+        settings = self.settings
+        return Picture(
+            runs=self.runs,
+            panels=settings.panels,
+            pair=settings.pair,
+            by=settings.by,
+            show_exact=settings.show_exact,
+            marked_rows=self._marked_rows,
+            new_case=settings.new_case,
+            earlier=self.unedited.exact if settings.edits and settings.show_exact else None,
+            live=live,
+        )

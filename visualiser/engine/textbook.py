@@ -1,0 +1,50 @@
+"""The textbook's intermediate quantities, for showing the working. We don't solve this way."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from visualiser.data.dataset import Array
+from visualiser.engine.features import Features
+from visualiser.engine.problem import Problem
+
+
+@dataclass(frozen=True)
+class SimpleLine:
+    correlation: float
+    x_deviation: float
+    y_deviation: float
+    slope: float
+    explained: float  # SSR
+    total: float  # SST
+
+
+def error_sums(problem: Problem, theta: Array, rows: np.ndarray | None = None) -> Array:
+    """Σ(h − y)·x for each term: the gradient before it is averaged and penalised."""
+    count = problem.rows if rows is None else len(rows)
+    return count * (problem.gradient(theta, rows) - problem.shrinkage * theta)
+
+
+def normal_equation(problem: Problem) -> tuple[Array, Array, Array]:
+    """XᵀX, Xᵀy and their solution: in the data's units, unless ridge ties them to the scaling."""
+    assert problem.exact
+    scaling = problem.scaling if problem.ridge else "none"
+    columns = Features(problem.data, problem.degree, scaling).columns(problem.data.x)
+    matrix = columns @ columns.T + problem.rows * np.diag(problem.shrinkage)
+    lengths = np.sqrt(matrix.diagonal())
+    matrix[np.abs(matrix) < 1e-13 * np.outer(lengths, lengths)] = (
+        0  # rounding, not a number to copy
+    )
+    solution = problem.exact.theta if problem.ridge else problem.exact.coefficients
+    return matrix, columns @ problem.y, solution
+
+
+def simple_line(problem: Problem) -> SimpleLine | None:
+    """Regression on one feature, as a statistics course has it. None if x or y is constant."""
+    if not (problem.exact and problem.exact.unique) or np.isnan(problem.exact.quality):
+        return None
+    x, y = problem.data.x[:, 0], problem.y
+    correlation = float(np.mean((x - x.mean()) / x.std() * (y - y.mean()) / y.std()))
+    slope = correlation * y.std() / x.std()
+    explained = len(y) * (slope * x.std()) ** 2
+    return SimpleLine(correlation, x.std(), y.std(), slope, explained, len(y) * y.var())
