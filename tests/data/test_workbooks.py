@@ -65,6 +65,14 @@ def test_dates_and_booleans():
     assert (data.x[:, 0].tolist(), data.y.tolist()) == ([0, 31], [1, 0])
 
 
+def test_an_opendocument_workbook_is_refused_by_name():
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("content.xml", "")
+    with pytest.raises(InputError, match=r"\.ods.*Save it as \.xlsx"):
+        load(Upload("flats.ods", content.getvalue()))
+
+
 def test_a_damaged_workbook():
     with pytest.raises(InputError, match="can't be opened as a workbook"):
         load(Upload("cut.xlsx", workbook(Sheet=FLATS).content[:900]))

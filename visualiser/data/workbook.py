@@ -1,4 +1,4 @@
-"""Tables in Excel and OpenDocument workbooks."""
+"""Tables in Excel workbooks."""
 
 import io
 import re
@@ -85,6 +85,7 @@ def _layout_of(page: CalamineSheet) -> Layout | None:
     if page.start is None:
         return None
     refuse_if_too_large(page.height, page.width)
+    limits.refuse_above(_MOST_CELLS, page.height * page.width, "cells in a sheet", _CURE)
     head = page.to_python(nrows=min(HEAD_ROWS, max(10, _HEAD_CELLS // page.width)))
     rows = {n: [text_of(cell) for cell in row] for n, row in enumerate(head, page.start[0] + 1)}
     layout = find_layout(rows)
@@ -102,8 +103,13 @@ def _read_sheet(name: str, page: CalamineSheet, layout: Layout) -> Table:
 
 
 def _refuse_if_it_would_swell(content: bytes) -> None:
-    """calamine sets memory aside for a sheet's whole rectangle, and can't be stopped once begun."""
+    """calamine sets memory aside for a sheet's whole rectangle, and can't be stopped once begun.
+
+    Only .xlsx can be measured first. An .xls sheet has at most 65,536 × 256 cells.
+    """
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if {"content.xml", "xl/workbook.bin"} & {name.lower() for name in archive.namelist()}:
+            raise InputError("An .ods or .xlsb workbook can't be read. Save it as .xlsx or CSV.")
         unpacked = sum(member.file_size for member in archive.infolist())
         in_proportion = max(_MOST_UNPACKING * len(content), _ALWAYS_UNPACKED)
         limit = min(limits.UNPACKED_WORKBOOK_BYTES, in_proportion)
