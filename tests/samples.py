@@ -29,3 +29,12 @@ def random_data(seed, model="linear", rows=None, features=None):
 
 def random_problem(seed, model, **settings):
     return (gd.Linear if model == "linear" else gd.Logistic)(random_data(seed, model), **settings)
+
+
+def large_csv(folder):
+    """Over 50 MB, on a line with a slope of 3."""
+    sizes = np.random.default_rng(0).random(1000)
+    block = "".join(f"{size!r},{3 * size + 1!r}\n" for size in sizes.tolist())
+    path = folder / "large.csv"
+    path.write_text("size,price\n" + block * (1 + 52_000_000 // len(block)))
+    return path

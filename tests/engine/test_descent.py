@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from samples import houses, random_data, random_problem, tiny
 from scipy.special import expit
 from sklearn.metrics import log_loss
 
 import visualiser as gd
+from samples import houses, random_data, random_problem, tiny
 from visualiser.data.examples import EXAMPLES
 from visualiser.engine.models import problem_for
 

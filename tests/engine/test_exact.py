@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
-from samples import random_data, random_problem
 from scipy.optimize import approx_fprime, linprog
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
 
 import visualiser as gd
+from samples import random_data, random_problem
 from visualiser.engine.influence import cooks_distances
 
 NIST = Path(__file__).parent / "nist"

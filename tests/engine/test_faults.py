@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from samples import tiny
 
 import visualiser as gd
+from samples import tiny
 from visualiser.engine.report import Report
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
-from samples import houses, random_problem, tiny
 from sklearn.linear_model import SGDRegressor
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
 
 import visualiser as gd
+from samples import houses, random_problem, tiny
 from visualiser.data.examples import EXAMPLES
 from visualiser.engine.models import problem_for
 

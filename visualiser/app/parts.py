@@ -86,6 +86,13 @@ def offer(menu: ipywidgets.Widget, choices: Any, value: Any) -> None:
     menu.value = value
 
 
+def move_slider(slider: ipywidgets.Widget, low: float, high: float, value: float) -> None:
+    """Widen, move, then narrow. Otherwise the browser clamps the value, and calls that a move."""
+    slider.max, slider.min = max(slider.max, high), min(slider.min, low)
+    slider.value = value
+    slider.max, slider.min = high, low
+
+
 def paragraphs(text: str) -> str:
     return "".join(f"<p>{escape(part)}</p>" for part in text.strip().split("\n\n") if part)
 

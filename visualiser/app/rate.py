@@ -1,22 +1,26 @@
 """The learning rate: a log slider fitted to the problem, with the forecast marked on it."""
 
 import math
+import time
+from collections import deque
 
 import ipywidgets
 
 from visualiser import options
-from visualiser.app.parts import Parts
+from visualiser.app.parts import Parts, move_slider
 from visualiser.engine import rules
 from visualiser.engine.report import forecast_words
 from visualiser.engine.run import Run
 from visualiser.text import number
 
 NOTCH = 0.01  # of a decade
+ECHO = 2.0  # seconds
 
 
 class RateControl:
     def __init__(self, parts: Parts) -> None:
         self.session = parts.session
+        self._placed: deque[tuple[float, float]] = deque(maxlen=20)  # where we put it, and when
         option = options.LEARNING_RATE
         self.slider = parts.field(
             ipywidgets.FloatLogSlider, option.label, self._slide, "rate", step=NOTCH, readout=False
@@ -27,8 +31,10 @@ class RateControl:
         self.session.on_refresh.append(self.refresh)
 
     def _slide(self, rate: float) -> None:
-        # A slider snaps whatever we set it to onto a notch, and reports that as a move.
-        if not self._is_at(rate, self.session.run.learning_rate):
+        # The browser snaps whatever we set onto a notch, and a little later reports that as a move.
+        recent = [place for place, when in self._placed if time.monotonic() - when < ECHO]
+        if not any(_on_one_notch(rate, ours) for ours in (self.session.run.learning_rate, *recent)):
+            self._placed.clear()
             self.session.change(moving=True, learning_rate=float(f"{rate:.3g}"))
 
     def _type(self, text: str) -> None:
@@ -40,16 +46,17 @@ class RateControl:
         middle = math.log10(_typical_rate(run))
         low = max(min(round(middle - 3, 1), math.floor(exponent * 10 + 0.01) / 10), -300)
         high = min(max(round(middle + 1, 1), math.ceil(exponent * 10 - 0.01) / 10), 300)
-        with self.slider.hold_sync(), self.slider.hold_trait_notifications():
-            self.slider.min, self.slider.max = low, high
-            if not self._is_at(self.slider.value, run.learning_rate):
-                self.slider.value = run.learning_rate
+        place = self.slider.value
+        if not _on_one_notch(place, run.learning_rate):
+            place = run.learning_rate
+            self._placed.append((place, time.monotonic()))
+        move_slider(self.slider, low, high, place)
         self.typed.value = f"{run.learning_rate:.12g}"
         self.marks.value = _marks(run, low, high) if self.session.settings.show_exact else ""
 
-    @staticmethod
-    def _is_at(slider_value: float, rate: float) -> bool:
-        return abs(math.log10(slider_value) - math.log10(rate)) <= 0.51 * NOTCH
+
+def _on_one_notch(rate: float, other: float) -> bool:
+    return abs(math.log10(rate) - math.log10(other)) <= 0.51 * NOTCH
 
 
 def _typical_rate(run: Run) -> float:

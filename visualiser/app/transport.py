@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets
 
 from visualiser.app.canvas import Canvas
-from visualiser.app.parts import Parts
+from visualiser.app.parts import Parts, move_slider
 from visualiser.views.pacing import Pacing
 
 SPEEDS = (("¼×", 0.25), ("½×", 0.5), ("1×", 1.0), ("2×", 2.0), ("4×", 4.0))
@@ -92,6 +92,4 @@ class Transport:
         self.button.description = "Play"
 
     def refresh(self) -> None:
-        with self.slider.hold_sync():
-            self.slider.max = self.session.picture.last
-            self.slider.value = self.session.position
+        move_slider(self.slider, 0, self.session.picture.last, self.session.position)

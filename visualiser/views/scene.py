@@ -43,9 +43,10 @@ class Scene:
     ) -> None:
         """`zoom` is real pixels per layout pixel. `counter` leaves room for the step and cost."""
         self._has_counter = counter
+        zoom = zoom or _fitting_zoom(size, len(panel_kinds(picture)))
         with theme.applied():
-            self.figure = figure_class()
-        self.resize(size, zoom or _fitting_zoom(size, len(panel_kinds(picture))))
+            self.figure = figure_class(dpi=theme.DPI * zoom)
+        self.resize(size, zoom)
         self._canvas = FigureCanvasAgg(self.figure)
         self.panels: list[Panel] = []
         self._kinds: list[tuple[Any, ...]] = []

@@ -224,17 +224,21 @@ class View {
   }
 
   resized() {
-    const shape = `${this.element.clientWidth} ${devicePixelRatio}`;
-    if (!this.element.clientWidth || shape === this.shape) return;
+    const shape = `${this.width} ${devicePixelRatio}`;
+    if (!this.width || shape === this.shape) return;
     clearTimeout(this.timer);
     if (this.shape) this.timer = setTimeout(() => this.reportSize(), 120);
     else this.reportSize();
     this.shape = shape;
   }
 
+  get width() {
+    return Math.floor(this.element.getBoundingClientRect().width); // whole, or it would blur
+  }
+
   reportSize() {
-    const width = this.element.clientWidth;
-    this.canvas.style.width = `${width}px`; // whole pixels, or the picture would blur
+    const { width } = this;
+    this.canvas.style.width = `${width}px`;
     this.link.send({ type: "size", width, height: innerHeight, density: devicePixelRatio });
   }
 

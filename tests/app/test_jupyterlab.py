@@ -1,0 +1,100 @@
+"""The widget in a real JupyterLab."""
+
+import io
+import json
+
+import nbformat
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import visualiser as gd
+from browsing import PATIENCE, jupyterlab, wait_until
+from driving import Driver
+from samples import houses, large_csv
+
+CELLS = [
+    "import visualiser as gd\ngd.explore()",
+    """def halting(problem, theta, learning_rate):
+    while True:
+        theta -= learning_rate / 2 * problem.gradient(theta)
+        yield theta
+
+gd.explore(gd.descend(gd.Linear(gd.load("galton")), halting))""",
+]
+
+
+@pytest.fixture(scope="module")
+def lab(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, folder / "two.ipynb")
+    with (
+        jupyterlab(folder) as server,
+        browser.new_context(viewport={"width": 1366, "height": 3200}) as context,
+    ):
+        page = context.new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        page.goto(server.url.replace("/lab?", "/lab/tree/two.ipynb?"))
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+            " === 'idle'"
+        )
+        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+        expect(page.locator(".gd-canvas[data-painted]")).to_have_count(2, timeout=PATIENCE * 1000)
+        yield page, folder
+
+
+def test_two_widgets_are_independent_and_a_rule_of_ones_own_is_live(lab):
+    first, second = Driver(lab[0], 0), Driver(lab[0], 1)
+    expect(second.table).to_contain_text("halting")
+    untouched = second.pixels()
+    first.slide("rate", 0.4, 0.9)
+    expect(first.verdict).to_contain_text("Diverged")
+    assert (second.pixels() == untouched).all()
+
+    second.type("α =", "2")  # halved, this lands on the optimum
+    expect(second.verdict).to_contain_text("Converged in 1 step.")
+    first.type("α =", "0.2")
+    first.wait_to_show(first.scene_of(gd.descend(houses(), learning_rate=0.2)))
+
+
+def test_play_and_export(lab):
+    ui = Driver(lab[0])
+    before = ui.paints
+    ui.button("Play").click()
+    wait_until(lambda: ui.paints > before + 20)
+    ui.button("Pause").click()
+    assert Image.open(io.BytesIO(ui.download("Export GIF"))).n_frames == 150
+
+
+def test_a_saved_notebook_holds_a_still_picture(lab):
+    page, folder = lab
+    page.evaluate("jupyterapp.commands.execute('docmanager:save')")
+    wait_until(lambda: "image/png" in (folder / "two.ipynb").read_text())
+    for cell in json.loads((folder / "two.ipynb").read_text())["cells"][:2]:
+        assert [len(output["data"]["image/png"]) > 10_000 for output in cell["outputs"]] == [True]
+
+
+def test_it_stays_readable_in_the_dark_theme(lab):
+    ui = Driver(lab[0])
+    ui.page.evaluate(
+        "jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})"
+    )
+    expect(ui.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+    expect(ui.app).to_have_css("background-color", "rgb(255, 255, 255)")
+    for part in (
+        ui.verdict.locator("p").first,
+        ui.cell("area"),
+        ui.field("Iterations"),
+        ui.button("Next"),
+    ):
+        expect(part).to_have_css("color", "rgb(31, 41, 51)")
+
+
+def test_a_50_mb_upload(lab, tmp_path):
+    ui = Driver(lab[0])
+    ui.app.locator("input[type=file]").set_input_files(large_csv(tmp_path))
+    expect(ui.app.locator(".gd-intake progress")).to_be_visible()
+    expect(ui.cell("size", 2)).to_have_text("3", timeout=PATIENCE * 1000)

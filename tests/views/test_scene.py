@@ -1,0 +1,237 @@
+"""What is drawn, and that it never depends on what was drawn before."""
+
+import io
+import subprocess
+import sys
+from functools import cache
+
+import matplotlib
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from PIL import Image
+
+import visualiser as gd
+from samples import houses, random_data, tiny
+from visualiser.engine.models import problem_for
+from visualiser.views import fonts, theme
+from visualiser.views.pacing import Pacing
+from visualiser.views.picture import Picture
+from visualiser.views.scene import Scene
+
+ALL_PANELS = ("fit", "contour", "surface", "convergence", "gap")
+
+
+def run_on(data, descent=None, **settings):
+    return gd.descend(problem_for(data, **settings), **(descent or {}))
+
+
+@cache
+def assorted():
+    line = gd.load(x=[1, 2, 3], y=[2, 4, 6])
+    return {
+        "opening": [gd.descend(houses())],
+        "diverging": [gd.descend(houses(), learning_rate=0.7)],
+        "overflowing": [gd.descend(houses(), learning_rate=1e30, tolerance=0)],
+        "no steps": [gd.descend(houses(), iterations=0)],
+        "perfect, 10,000 steps": [run_on(line, {"iterations": 10_000, "tolerance": 0})],
+        "from the optimum": [run_on(line, {"start": [0, 2]}, scaling="none")],
+        "all zero": [run_on(gd.load(x=[1, 2, 3], y=[0, 0, 0]))],
+        "constant x": [run_on(gd.load(x=[0.1] * 3, y=[1, 2, 4]))],
+        "constant x, unscaled": [run_on(gd.load(x=[5] * 3, y=[1, 2, 4]), scaling="none")],
+        "far from zero": [
+            run_on(gd.load(x=1e9 + np.arange(9), y=np.arange(9) ** 2 * 1e-7), scaling="none")
+        ],
+        "curve": [run_on(gd.load("page-speed"), degree=3)],
+        "sigmoid": [run_on(gd.load("renewals"))],
+        "bouncing": [run_on(gd.load("renewals"), {"learning_rate": 900})],
+        "separable": [run_on(gd.load(x=[1, 2, 3, 4], y=[0, 0, 1, 1]))],
+        "boundary": [run_on(gd.load("chips"), degree=2)],
+        "many features": [run_on(random_data(0, rows=5000, features=4), {"rule": "minibatch"})],
+        "many, logistic": [run_on(random_data(0, "logistic", rows=5000, features=3))],
+        "race": [gd.descend(houses(), rule) for rule in gd.rules.BY_NAME],
+        "side by side": [gd.descend(houses()), gd.descend(houses("standard"))],
+    }
+
+
+def scene_of(*runs, **choices):
+    return Scene(Picture(runs, **choices), (1200, 400), 1)
+
+
+def rgb(figure):
+    image = io.BytesIO()
+    figure.savefig(image, format="png")
+    return np.asarray(Image.open(image).convert("RGB"))
+
+
+def lines(axes, colour):
+    return [line for line in axes.lines if line.get_color() == colour]
+
+
+def words(figure):
+    return " ".join(text.get_text() for text in figure.findobj(matplotlib.text.Text))
+
+
+@pytest.mark.parametrize("name", assorted())
+def test_every_kind_of_run_draws_in_every_panel(name):
+    runs = assorted()[name]
+    scene = Scene(Picture(tuple(runs), ALL_PANELS), (1500, 800))
+    for position in Pacing(scene.picture).frames(4):
+        pixels = scene.draw(position)[::-1, :, None].view(np.uint8)[..., :3]
+    for panel in scene.panels:
+        assert np.isfinite([panel.axes.get_xlim(), panel.axes.get_ylim()]).all()
+        left, bottom, right, top = panel.axes.bbox.padded(5).extents.astype(int)
+        inside = pixels[bottom:top, left:right].astype(int)
+        is_orange = inside[..., 0] - inside[..., 2] > 40
+        assert is_orange.any() or name in ("race", "side by side"), type(panel)
+
+
+def test_a_picture_is_the_same_whatever_was_drawn_before():
+    random, names = np.random.default_rng(0), list(assorted())
+    scene = scene_of(*assorted()["opening"])
+    for name in ["diverging", "opening", *random.permutation(names)]:
+        panels = (
+            "fit",
+            random.choice(["contour", "surface"]),
+            random.choice(["convergence", "gap"]),
+        )
+        picture = Picture(tuple(assorted()[name]), panels)
+        scene.show(picture)
+        scene.draw(picture.last)
+        position = random.uniform(0, min(picture.last, 9))
+        assert (scene.draw(position) == Scene(picture, (1200, 400), 1).draw(position)).all(), name
+
+
+def test_the_axes_stay_put_until_reframed():
+    scene = scene_of(gd.descend(houses()))
+    limits = [(panel.axes.get_xlim(), panel.axes.get_ylim()) for panel in scene.panels]
+    scene.show(Picture((gd.descend(houses(), learning_rate=3),)), reframe=False)
+    scene.draw(scene.picture.last)
+    assert limits == [(panel.axes.get_xlim(), panel.axes.get_ylim()) for panel in scene.panels]
+
+
+def test_the_contour_is_not_transposed_and_has_equal_scales():
+    problem = tiny()
+    assert (problem.cost([0, 1]), problem.cost([1, 0])) == pytest.approx((1, 3.5))
+    axes = gd.plot(gd.descend(problem), size=(1500, 380)).axes[1]
+    (a, _), (_, b) = axes.transData.get_matrix()[:2, :2]
+    assert a == pytest.approx(b)
+    assert np.ptp(axes.get_xlim()) > 1.2 * np.ptp(axes.get_ylim())
+
+    points = lines(axes, theme.CONTOUR_LINES)[0].get_xydata()
+    rings = np.split(points, np.flatnonzero(np.isnan(points[:, 0])))
+    costs = [problem.cost(ring[1:]) for ring in rings if len(ring) > 20]
+    assert len(costs) >= 8
+    for ring in costs:
+        assert_allclose(ring, ring.mean(), rtol=0.02)
+
+
+def test_the_panels_show_the_steps_own_numbers():
+    run = gd.descend(houses("standard"))
+    fit, contour, convergence = gd.plot(run, step=3).axes
+    residuals, line = lines(fit, theme.DESCENT)
+    assert_allclose(line.get_ydata(), run[3].predict(line.get_xdata()))
+    assert_allclose(residuals.get_ydata()[1::3], run[3].predict(run.problem.data.x))
+    exact = lines(fit, theme.EXACT)[0]
+    assert_allclose(exact.get_ydata(), run.problem.exact.predict(exact.get_xdata()))
+    assert_allclose(lines(contour, theme.DESCENT)[0].get_xydata()[:4], run.thetas[:4], atol=1e-9)
+    assert_allclose(lines(contour, theme.EXACT)[0].get_xydata(), [run.problem.exact.theta])
+    assert_allclose(lines(convergence, theme.DESCENT)[0].get_ydata()[:4], run.costs[:4])
+    assert_allclose(lines(convergence, theme.EXACT)[0].get_ydata(), run.problem.exact.cost)
+
+    (gap,) = gd.plot(run, panels="gap").axes
+    assert gap.get_yscale() == "log"
+    assert_allclose(gap.lines[0].get_ydata()[:9], run.costs[:9] - run.problem.exact.cost)
+
+
+def test_the_boundary_and_threshold_are_at_one_half():
+    run = assorted()["boundary"][0]
+    boundary = lines(gd.plot(run).axes[0], theme.DESCENT)[0].get_xydata()
+    assert_allclose(run.predict(boundary[np.isfinite(boundary[:, 0])]), 0.5, atol=0.005)
+    run = assorted()["sigmoid"][0]
+    threshold = lines(gd.plot(run).axes[0], theme.DESCENT)[0].get_xdata()[0]
+    assert run.predict(threshold) == pytest.approx(0.5, abs=1e-3)
+
+
+def test_a_diverging_path_leaves_with_an_arrow_and_does_not_stretch_the_axes():
+    calm, wild = (gd.plot(*assorted()[name]).axes[1] for name in ("opening", "diverging"))
+    assert wild.get_ylim() == calm.get_ylim()
+    assert len(wild.collections) == len(calm.collections) + 1
+
+
+def test_slices_samples_scaling_and_skew_are_labelled():
+    said = words(gd.plot(*assorted()["many, logistic"], pair=("X3", "intercept")))
+    for remark in (
+        "slice through",
+        "shadow",
+        "standardised",
+        "sample of",
+        "θ₃ (x3)",
+        "θ₀ (intercept)",
+    ):
+        assert remark in said
+    assert "unequal axis scales" in words(gd.plot(run_on(gd.load("galton"), scaling="none")))
+    setosa = gd.load("iris", x=[1, 3], y="species", positive="setosa")
+    assert "last step" in words(gd.plot(run_on(setosa)))
+
+
+def test_the_legend_names_what_differs():
+    def legend(*runs):
+        return [text.get_text() for text in gd.plot(*runs).legends[0].get_texts()]
+
+    slow, quick = (gd.descend(houses(), learning_rate=rate) for rate in (0.01, 0.3))
+    assert legend(slow, quick) == ["α = 0.01", "α = 0.3", "normal equation"]
+    scaled = gd.descend(houses("standard"), learning_rate=0.3)
+    assert legend(quick, scaled)[:2] == ["unscaled", "standardised"]
+    with pytest.raises(gd.InputError, match="one dataset"):
+        gd.plot(slow, gd.descend(tiny()))
+
+
+def test_frames_go_where_the_motion_is():
+    run = gd.descend(houses(), iterations=3000, tolerance=0)
+    positions = Pacing(Picture((run,))).frames(150)
+    assert (positions[0], positions[-1], len(positions)) == (0, 3000, 150)
+    assert (np.diff(positions) >= 0).all()
+    assert np.count_nonzero(positions <= 10) > 40
+
+
+def test_names_are_drawn_as_text():
+    name = r"$\frac <b> $ 'x'"
+    figure = gd.plot(run_on(gd.load({name: [1, 2, 4], "_$y$": [1, 3, 4]})), title="$_$")
+    assert rgb(figure).shape == (400, 1200, 3)
+    assert figure.axes[0].get_xlabel() == name
+
+
+def test_chinese_and_korean_use_a_system_font():
+    run = run_on(gd.load({"面积": [1, 2, 4], "가격": [1, 3, 4]}))
+    if fonts.advice_for(run.problem.data):
+        pytest.skip("No font for Chinese and Korean is installed")
+    figure = gd.plot(run)
+    rgb(figure)  # a missing glyph would warn, and warnings are errors here
+    assert figure.axes[0].get_ylabel() == "가격"
+
+
+def test_a_missing_font_gets_one_message(monkeypatch):
+    monkeypatch.setattr(fonts, "_system_fonts", list)
+    monkeypatch.setattr(fonts, "_family_with", fonts._family_with.__wrapped__)
+    with pytest.warns(UserWarning, match="fonts-noto-cjk") as caught:
+        rgb(gd.plot(run_on(gd.load({"面积": [1, 2, 4], "가격": [1, 3, 4]}))))
+    assert len(caught) == 1
+
+
+def test_the_users_own_style_neither_leaks_in_nor_is_changed():
+    run = gd.descend(houses())
+    plain = scene_of(run).draw(5).copy()
+    theirs = {"axes.facecolor": "black", "font.size": 30, "axes.grid": True, "lines.marker": "x"}
+    with matplotlib.rc_context(theirs):
+        assert (scene_of(run).draw(5) == plain).all()
+        assert matplotlib.rcParams["font.size"] == 30
+
+
+def test_importing_loads_no_widgets_and_plotting_no_pyplot():
+    code = (
+        "import sys, visualiser as gd; run = gd.descend(gd.Linear(gd.load('houses')));"
+        "assert not {'matplotlib', 'ipywidgets', 'pandas'} & set(sys.modules);"
+        "gd.plot(run); assert not {'matplotlib.pyplot', 'ipywidgets'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
