@@ -10,8 +10,16 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from browsing import PATIENCE, wait_for_picture, wait_until
+from visualiser.views.picture import Picture
+from visualiser.views.scene import Scene
 
 expect.set_options(timeout=PATIENCE * 250)
+
+
+def pixels_of(canvas):
+    address = canvas.evaluate("canvas => canvas.toDataURL()")
+    image = Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2])))
+    return np.asarray(image.convert("RGB"))
 
 
 class Driver:
@@ -69,15 +77,10 @@ class Driver:
         return int(self.canvas.get_attribute("data-painted") or 0)
 
     def pixels(self):
-        address = self.canvas.evaluate("canvas => canvas.toDataURL()")
-        image = Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2])))
-        return np.asarray(image.convert("RGB"))
+        return pixels_of(self.canvas)
 
     def scene_of(self, *runs, **choices):
         """A new Scene of the size that this canvas has, drawn here and not by the server."""
-        from visualiser.views.picture import Picture
-        from visualiser.views.scene import Scene
-
         size = self.canvas.evaluate("canvas => [canvas.width, canvas.height]")
         density = self.page.evaluate("devicePixelRatio")
         return Scene(Picture(runs, live=True, **choices), tuple(size), density)

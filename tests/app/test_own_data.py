@@ -57,7 +57,7 @@ def test_a_bad_file_loses_nothing(visit):
     expect(ui.app.locator(".gd-preview")).to_contain_text("kinds.csv")
     ui.choose("Predict", "kind")
     ui.choose("Positive label", "b")
-    expect(ui.app.locator(".gd-notes")).to_contain_text('"b" (the positive label)')
+    expect(ui.app.locator(".gd-notes")).to_contain_text("“b” (the positive label)")
 
 
 def test_sheet_and_encoding(visit):

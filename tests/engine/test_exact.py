@@ -157,7 +157,7 @@ def test_collinearity_is_judged_whatever_the_units(factor, offset, scaling):
     twin = (a + offset) * factor
     run = gd.descend(gd.Linear(gd.load(x=np.c_[a, b, twin], y=y), scaling), iterations=1)
     assert not run.problem.exact.unique
-    assert '"x1" and "x3" are collinear' in repr(run)
+    assert "“x1” and “x3” are collinear" in repr(run)
     assert gd.Linear(gd.load(x=np.c_[b, twin], y=y), scaling).exact.unique
 
 

@@ -66,7 +66,7 @@ def test_collinear_columns_are_named():
     assert not run.problem.exact.unique
     assert run.problem.exact.cost == pytest.approx(0.025)
     assert (run.status, run.verdict.kind) == ("converged", "many optima")
-    assert '"x1" and "x2" are collinear' in run.verdict.reason
+    assert "“x1” and “x2” are collinear" in run.verdict.reason
 
 
 @pytest.mark.parametrize("scaling", ["standard", "minmax", "none"])
@@ -74,7 +74,7 @@ def test_collinear_columns_are_named():
 def test_a_constant_column_is_named(x, scaling):
     run = gd.descend(gd.Linear(gd.load(x=x, y=[2, 3, 7]), scaling))
     assert not run.problem.exact.unique
-    assert '"x" is constant' in run.verdict.reason
+    assert "“x” is constant" in run.verdict.reason
     assert_allclose(run.predict(x), 4, rtol=1e-5)
 
 
@@ -93,7 +93,7 @@ def test_separable_classes_have_no_optimum(x, y):
 def test_any_two_labels(y, positive):
     run = gd.descend(gd.Logistic(gd.load(x=[1, 2, 3, 4], y=y)))
     assert_allclose(run.coefficients, [-2.270461, 0.908184], rtol=1e-5)
-    assert f'"{positive}" (the positive label)' in " ".join(repr(run).split())
+    assert f"“{positive}” (the positive label)" in " ".join(repr(run).split())
 
 
 def test_a_perfect_fit_and_a_constant_target():

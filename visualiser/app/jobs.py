@@ -7,6 +7,8 @@ from collections.abc import Callable, Generator
 from functools import wraps
 from typing import Any
 
+from IPython import get_ipython
+
 from visualiser.errors import InputError
 
 Job = Generator[float | None, None, None]  # yields how many seconds to wait, or None for no wait
@@ -54,10 +56,7 @@ class Jobs:
         return name in self._current
 
     def _resume(self, name: str, job: Job) -> None:
-        try:
-            loop = asyncio.get_running_loop()
-        except RuntimeError:
-            loop = None  # outside a kernel there is no input to wait for
+        loop = _kernels_loop()
         waiting = False
         try:
             while self._current.get(name) is job and not waiting:
@@ -70,3 +69,11 @@ class Jobs:
         finally:
             if not waiting and self._current.get(name) is job:
                 del self._current[name]
+
+
+def _kernels_loop() -> asyncio.AbstractEventLoop | None:
+    """Outside a kernel there is no input to wait for, so a job just runs to its end."""
+    try:
+        return asyncio.get_running_loop() if get_ipython() else None
+    except RuntimeError:
+        return None

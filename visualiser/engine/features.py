@@ -134,7 +134,7 @@ def check_magnitudes(data: Dataset, degree: int) -> None:
         if size and abs(math.log10(size)) * power > math.log10(limits.MAGNITUDE):
             raised = f" when raised to the power {power}" if power > 1 else ""
             raise InputError(
-                f'The numbers in "{name}" (about {size:.0e}) are too '
+                f"The numbers in “{name}” (about {size:.0e}) are too "
                 f"{'large' if size > 1 else 'small'} to work with{raised}. "
                 "Give that column in other units."
             )

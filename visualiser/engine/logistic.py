@@ -32,7 +32,7 @@ class Logistic(Problem):
     def _prepare(self) -> None:
         if self.data.classes is None:
             raise InputError(
-                f'Logistic regression needs two labels, and "{self.data.y_name}" does not have '
+                f"Logistic regression needs two labels, and “{self.data.y_name}” does not have "
                 'exactly two. Use the linear model, or name one value as "positive".'
             )
         self.y = (self.data.y == self.data.classes.positive_value).astype(float)

@@ -137,15 +137,15 @@ def notes(problem: Problem) -> list[str]:
     found = list(data.notes)
     if data.classes and problem.model == "logistic":
         found.append(
-            f'"{data.y_name}" has two labels, so the model is logistic: it gives the probability '
-            f'of "{data.classes.positive}" (the positive label) against "{data.classes.negative}".'
+            f"“{data.y_name}” has two labels, so the model is logistic: it gives the probability "
+            f"of “{data.classes.positive}” (the positive label) against “{data.classes.negative}”."
         )
         if problem.exact:
             found.append("Logistic regression has no closed form, so Newton's method stands in.")
         else:
             found.append("The classes are separable, so there is no finite optimum.")
     elif data.classes and data.classes.are_words:
-        found.append(f'"{data.classes.positive}" counts as 1 and "{data.classes.negative}" as 0.')
+        found.append(f"“{data.classes.positive}” counts as 1 and “{data.classes.negative}” as 0.")
     if cause := redundancy(problem):
         found.append(f"The solution is not unique, because {cause}.")
     if problem.ridge:

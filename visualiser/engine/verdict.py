@@ -40,8 +40,8 @@ def redundancy(problem: Problem) -> str:
     flat = problem.flat_directions
     shares = (flat**2).sum(axis=1)  # 1 for a term that is a flat direction all by itself
     pairs = list(zip(problem.terms, shares, strict=True))[1:]
-    constant = [f'"{term}"' for term, share in pairs if share > 1 - 1e-9]
-    collinear = [f'"{term}"' for term, share in pairs if 1e-12 < share <= 1 - 1e-9]
+    constant = [f"“{term}”" for term, share in pairs if share > 1 - 1e-9]
+    collinear = [f"“{term}”" for term, share in pairs if 1e-12 < share <= 1 - 1e-9]
     clauses = []
     if constant:
         clauses.append(f"{listed(constant)} {'is' if len(constant) == 1 else 'are'} constant")
@@ -179,7 +179,7 @@ def _worst_error(run: "Run") -> str:
     worst = int(np.argmax(errors))
     if errors[worst] < 0.01:
         return ""
-    name = "the slope" if len(errors) == 2 else f'the coefficient of "{problem.terms[worst]}"'
+    name = "the slope" if len(errors) == 2 else f"the coefficient of “{problem.terms[worst]}”"
     return f"{name if worst else 'the intercept'} is still {number(100 * errors[worst], 2)}% off"
 
 

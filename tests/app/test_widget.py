@@ -1,0 +1,181 @@
+"""The widget's Python side, with no browser."""
+
+import gc
+import html
+import re
+import weakref
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+import visualiser as gd
+from samples import houses, random_problem, tiny
+from visualiser.app import working
+from visualiser.app.link import fragment_for, read_fragment
+from visualiser.app.script import script_for
+from visualiser.app.settings import Recipe, Settings
+from visualiser.data.load import Upload
+
+
+def shown(*subjects, **choices):
+    explorer = gd.explore(*subjects, **choices)
+    explorer.canvas.handlers["size"]({"width": 900, "height": 700, "density": 1})
+    return explorer
+
+
+def plain(markup):
+    return (
+        html.unescape(re.sub(r"<[^>]+>", " ", markup.replace("<br>", "\n")))
+        .replace("−", "-")
+        .replace(",", "")
+    )
+
+
+def test_it_opens_on_whatever_it_is_given():
+    run = gd.descend(houses(), "momentum", beta=0.5, iterations=9, start=[1, 2])
+    assert shown(run).run is run
+    assert shown(run, panels="fit,gap").session.picture.panels == ("fit", "gap")
+    assert shown(houses("minmax")).run.problem.scaling == "minmax"
+    assert shown(gd.load("renewals")).run.problem.model == "logistic"
+    assert shown("iris").run.problem.data.name == "iris"
+
+    explorer = shown(run, gd.descend(houses("standard")))
+    assert len(explorer.canvas.scene.panels) == 4
+    explorer.controls.rate.slider.value = 0.01
+    again = gd.descend(
+        houses(), "momentum", beta=0.5, iterations=9, start=[1, 2], learning_rate=0.01
+    )
+    assert (explorer.run.thetas == again.thetas).all()
+
+
+def test_a_students_path_is_shown_over_the_right_one():
+    right = gd.descend(tiny(), learning_rate=0.1, iterations=9)
+    report = gd.check(tiny(), -right.thetas, learning_rate=0.1)
+    explorer = shown(report)
+    assert [trace.label for trace in explorer.session.picture.traces] == ["your code", "correct"]
+    assert (explorer.run.thetas == -right.thetas).all()
+
+
+def test_a_rule_that_raises_leaves_the_last_good_state():
+    def fragile(problem, theta, learning_rate):
+        while True:
+            assert learning_rate < 0.3
+            theta = theta - learning_rate * problem.gradient(theta)
+            yield theta
+
+    explorer = shown(run := gd.descend(tiny(), fragile))
+    explorer.controls.rate.typed.value = "0.31"
+    assert "assert learning_rate &lt; 0.3" in explorer.readouts.message.value
+    assert explorer.run is run
+
+
+def test_editing_points_never_changes_the_model_or_the_data():
+    data = gd.load(x=[1, 2, 3, 4], y=[5, 5, 7, 9])
+    explorer = shown(data)
+    explorer.points.remove.value = "4"
+    assert set(explorer.run.problem.y) == {5, 7}
+    assert explorer.run.problem.model == "linear"
+    assert list(data.y) == [5, 5, 7, 9]
+
+
+def test_old_runs_and_problems_are_freed():
+    explorer = shown()
+    explorer.controls.rate.slider.value = 0.2
+    old = [weakref.ref(each) for each in (explorer.run, explorer.run.problem)]
+    for scaling in ("standard", "minmax"):
+        explorer.controls.fields["scaling"].value = scaling
+    gc.collect()
+    assert [each() for each in old] == [None, None]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("model", ["linear", "logistic"])
+def test_the_working_adds_up(model, seed):
+    problem = random_problem(seed, model, scaling=["none", "standard"][seed % 2])
+    run = gd.descend(problem, iterations=5, tolerance=0)
+    text = plain(working.step_html(run, 2))
+    sums = np.array(re.findall(r"= (\S+) / (\d+) = (\S+)", text), float)
+    moves = np.array(re.findall(r"← (\S+) - (\S+) × \(?([^\s)]+)\)? = +(\S+)", text), float)
+    errors = problem.link(problem.X @ run.thetas[2]) - problem.y
+    assert sums[:, 0] == pytest.approx(problem.X.T @ errors, rel=1e-5)
+    assert sums[:, 0] / sums[:, 1] == pytest.approx(sums[:, 2], rel=1e-4)
+    assert moves[:, 0] - moves[:, 1] * moves[:, 2] == pytest.approx(moves[:, 3], rel=1e-3)
+    assert moves[:, 3] == pytest.approx(run.thetas[3], rel=1e-5)
+
+
+def test_the_normal_equation_and_the_one_feature_formulas():
+    assert re.search(
+        r"3 +6 +6 +14 +0.3333333 +1.5 += +10 +23", plain(working.exact_html(tiny("standard")))
+    )
+    data, text = gd.load("houses"), plain(working.exact_html(houses()))
+    oracle = sm.OLS(data.y, sm.add_constant(data.x)).fit()
+    slope = map(float, re.search(r"= (\S+) × (\S+) / (\S+) = +(\S+)", text).groups())
+    wanted = [oracle.rsquared**0.5, data.y.std(), data.x.std(), oracle.params[1]]
+    assert list(slope) == pytest.approx(wanted, rel=1e-5)
+    share = map(float, re.search(r"SST = (\S+) / (\S+) = +(\S+)", text).groups())
+    assert list(share) == pytest.approx(
+        [oracle.ess, oracle.centered_tss, oracle.rsquared], rel=1e-5
+    )
+
+
+def test_a_link_holds_every_setting():
+    settings = Settings(
+        *("logistic", "minmax", 2, 0.5, "minibatch", 3, 1 / 3, 77, 0.0, (1.0, -2e-9)),
+        data="iris",
+        x=("a&b=c", "价"),
+        y="#1",
+        positive="1",
+        edits={2: None, 151: (1.5, 2.0, 1.0)},
+        pins=(Recipe(rule="adam", start=(1.0, 2.0)), Recipe()),
+        panels=("gap", "fit"),
+        pair=(2, 0),
+        by="passes",
+        show_exact=False,
+        mark_influential=True,
+        new_case=(1.0, 2.0),
+        step=0,
+    )
+    assert read_fragment(fragment_for(settings, "momentum")) == (settings, "momentum")
+
+
+@pytest.mark.parametrize(
+    "fragment",
+    [
+        "nonsense",
+        "v=2",
+        "degree=[",
+        "degree=1e99",
+        "x=3",
+        "rule=eval",
+        "label=x",
+        "step=-1",
+        "edits=[[]]",
+        "pins=[1]",
+        "start=[NaN]",
+        "edits=" + "[" * 5000,
+    ],
+)
+def test_a_damaged_link_is_refused(fragment):
+    with pytest.raises(gd.InputError):
+        read_fragment(fragment)
+
+
+@pytest.mark.parametrize("name", ['it\'s "a".csv', "pasted cells"])
+def test_the_script_reproduces_the_scene_and_names_stay_text(tmp_path, monkeypatch, name):
+    cells = "');raise SystemExit#\tok\n1\tno\n2\tyes\n3\tno\n4\tyes\n5\tyes\n"
+    (tmp_path / name).write_text(cells)
+    explorer = shown()
+    explorer.data.open(Upload(name, cells.encode()))
+    explorer.points.add.value = "0.5"
+    explorer.view.pin.click()
+    explorer.session.change(rule="minibatch", batch_size=2, ridge=0.1, start=(1.0, 1.0), step=4)
+
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(script_for(explorer.session.work, 4).replace("'descent.gif',", "'descent.csv',"), names)
+    for ours, theirs in zip(
+        explorer.session.work.runs, (names["run"], names["pinned_1"]), strict=True
+    ):
+        assert (ours.thetas == theirs.thetas).all()
+    assert (tmp_path / "descent.png").exists()
