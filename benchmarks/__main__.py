@@ -1,0 +1,37 @@
+"""Run groups of benchmarks, and print a Markdown table. Each group's file gives its method."""
+
+import argparse
+import sys
+from contextlib import redirect_stdout
+from importlib import import_module
+
+from benchmarks.report import machine, ranked_gaps, table
+
+HEADLINE = ["descent", "exports", "growth", "reading"]
+ON_REQUEST = []
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "groups",
+        nargs="*",
+        default=HEADLINE,
+        metavar="GROUP",
+        help=f"by default {', '.join(HEADLINE)}; on request {', '.join(ON_REQUEST)}",
+    )
+    groups = parser.parse_args().groups
+    if unknown := set(groups) - {*HEADLINE, *ON_REQUEST}:
+        parser.error(f"no group is called {', '.join(unknown)}; --help lists them")
+
+    rows = []
+    with redirect_stdout(sys.stderr):  # progress, and whatever the servers say
+        for group in groups:
+            for row in import_module(f"benchmarks.{group}").rows():
+                print(f"{group}:", *row.cells(), sep="  ", flush=True)
+                rows.append(row)
+    print(table(rows), ranked_gaps(rows), machine(), sep="\n\n")
+
+
+if __name__ == "__main__":
+    main()
