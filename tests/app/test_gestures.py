@@ -109,7 +109,8 @@ def test_dragging_adding_and_removing_points_with_undo(visit, hand):
 
     def current(edits):
         run = gd.descend(gd.Linear(edited(data, edits), "none"))
-        scene = ui.scene_of(run, earlier=houses().exact)
+        left_out = tuple((*data.x[row], data.y[row]) for row, *values in edits if not values)
+        scene = ui.scene_of(run, earlier=houses().exact, left_out=left_out)
         ui.wait_to_show(scene)
         return scene
 

@@ -174,7 +174,7 @@ def test_a_saved_scene_opens_as_it_was():
 
 
 def test_a_version_1_lesson_as_notepad_saves_it():
-    text = '\ufeffversion = 1\r\ntitle = "Mine"\r\n[settings]\r\ndata = "iris"\r\nx = "sepal_length"\r\n'
+    text = '\ufeffversion = 1\r\n[settings]\r\ndata = "iris"\r\nx = "sepal_length"\r\n'
     assert Lesson.read(text.encode()).settings == Settings(data="iris", x=("sepal_length",))
 
 

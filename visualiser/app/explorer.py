@@ -103,11 +103,11 @@ class Explorer(ipywidgets.Box):
         bar = box("row transport", box("row playing", *self.transport.widgets), tools)
         figure = box("card figure", self.canvas, bar)
         verdict = box("verdict-row", readouts.verdict, box("stack", *self.points.widgets))
-        above = (readouts.message, self.data.preview, self.teaching.card)
+        above = (readouts.message, self.data.preview)
         return box(
             "grid",
             box("header", title, self.teaching.menu),
-            self.sidebar.widget,
+            box("side", self.teaching.card, self.sidebar.widget),
             box("stage", *above, figure, self.sharing.card, verdict),
             box("readouts", readouts.notes, box("cards", *readouts.cards.values())),
         )
@@ -116,7 +116,7 @@ class Explorer(ipywidgets.Box):
         lesson = self.teaching.lesson
         self.sidebar.arrange(lesson.show if lesson else None)
         for name, card in self.readouts.cards.items():
-            gives_it_away = name == "equation" and not self.session.settings.show_exact
+            gives_it_away = name != "table" and not self.session.settings.show_exact
             show(card, (not lesson or name in lesson.show) and not gives_it_away)
 
     def _open_file(self, upload: Upload) -> None:

@@ -24,7 +24,7 @@ FACTS: dict[str, Fact] = {
     "steps": lambda run, _: run.iterations,
     "passes": lambda run, _: run.passes[-1],
     "verdict": lambda run, _: str(run.verdict),
-    "needed": lambda run, _: run.forecast.iterations,
+    "needed": lambda run, _: run.forecast.iterations and run.forecast.steps_in_words,
     "limit": lambda run, _: run.forecast.largest_stable_rate,
     "best_rate": lambda run, _: run.forecast.best_rate,
     "narrowness": lambda run, _: run.problem.narrowness,

@@ -81,20 +81,14 @@ def _marks(run: Run, low: float, high: float) -> str:
         forecast.best_rate,
         run.problem.model == "linear",
     )
-    about = "" if is_exact else "about "
     html = f'<i class="gd-unsafe" style="left:{place(limit)}"></i>'
     facts = [f'<b class="gd-limit">{"limit" if is_exact else "safe below"} {number(limit, 3)}</b>']
     if best:
         html += f'<i class="gd-best" style="left:{place(best)}"></i>'
         facts.insert(0, f'<b class="gd-good">best {"" if is_exact else "≈ "}{number(best, 3)}</b>')
-    steps = forecast.iterations
-    needs = (
-        "never arrives"
-        if steps is None
-        else f"needs {about}{number(steps, 4 if is_exact else 2)} steps"
-    )
+    needs = "Never arrives" if forecast.iterations is None else f"Needs {forecast.steps_in_words}"
     return (
         f'<div class="gd-strip">{html}</div>'
         f'<div class="gd-forecast" title="{forecast_words(run)}">{"".join(facts)}</div>'
-        f"<div>This rate {needs}.</div>"
+        f"<div>{needs}.</div>"
     )

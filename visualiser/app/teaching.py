@@ -31,7 +31,7 @@ class Teaching:
         self.reveal = parts.button("Reveal", self._reveal, "primary")
         self.again = parts.button("Ask again", lambda: self._choose(self.name))
         self.next = parts.button("Next lesson", lambda: self._choose(self._following))
-        buttons = parts.box("stack", self.reveal, self.next, self.again)
+        buttons = parts.box("row", self.reveal, self.next, self.again)
         self.card = parts.box("card lesson", self.words, buttons)
         parts.named["save_lesson"] = parts.button("Save as a lesson", self._save)
         self.session.on_refresh.append(self.refresh)

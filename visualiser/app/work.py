@@ -111,7 +111,10 @@ class Work:
         )
 
     def picture(self, live: bool = False) -> Picture:
-        settings = self.settings
+        settings, before = self.settings, self.unedited
+        removed = [
+            row for row, values in settings.edits.items() if not values and row < before.rows
+        ]
         return Picture(
             runs=self.runs,
             panels=settings.panels,
@@ -120,6 +123,7 @@ class Work:
             show_exact=settings.show_exact,
             marked_rows=self._marked_rows,
             new_case=settings.new_case,
-            earlier=self.unedited.exact if settings.edits and settings.show_exact else None,
+            left_out=tuple((*before.data.x[row], before.y[row]) for row in removed),
+            earlier=before.exact if settings.edits and settings.show_exact else None,
             live=live,
         )

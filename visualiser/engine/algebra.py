@@ -7,9 +7,9 @@ import numpy as np
 from visualiser.data.dataset import Array
 
 
-def blocks(rows: int, terms: int) -> list[slice]:
+def blocks(rows: int, terms: int, cells: int = 32_768) -> list[slice]:
     """Runs of rows that are small enough to stay in the processor's cache."""
-    size = max(32_768 // terms, 8 * terms)
+    size = max(cells // terms, 8 * terms)
     return [slice(first, first + size) for first in range(0, rows, size)]
 
 
@@ -18,9 +18,13 @@ def triangle(parts: Iterable[Array]) -> Array:
 
     RᵀR equals XᵀX, so R stands in for the whole table. Forming XᵀX would lose half the digits.
     """
-    small = np.vstack([np.linalg.qr(part, mode="r") for part in parts])
+    # On larger pieces than these, LAPACK starts threads that cost more than they save.
+    pieces = (part[rows] for part in parts for rows in blocks(*part.shape, cells=8_192))
+    small = np.vstack([np.linalg.qr(piece, mode="r") for piece in pieces])
     width = small.shape[1]
-    return np.asarray(np.linalg.qr(np.vstack([small, np.zeros((width, width))]), mode="r"))
+    if len(small) > width:
+        return triangle([small])
+    return np.vstack([small, np.zeros((width - len(small), width))])
 
 
 def split_directions(matrix: Array, noise: Array) -> tuple[Array, Array]:

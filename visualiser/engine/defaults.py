@@ -14,6 +14,7 @@ from visualiser.text import round_down
 
 MOST_STEPS = 300_000
 MOST_WORK = 2e10  # multiplications: some seconds
+SLOW_STEP = 1e6
 SHORT_RUN = 500  # enough to show what a run that can't arrive is doing
 
 
@@ -33,9 +34,11 @@ def learning_rate(
         everywhere = np.sum(problem.hessian_root(np.zeros_like(start)) ** 2)
         size = settings.get("batch_size", options.BATCH_SIZE.default)
         return round_down(0.25 / (problem.largest_curvature + everywhere / size))
-    # 1/curvature would cross a round bowl in one step. A narrow valley needs all of it.
+    # 1/curvature would cross a round bowl in one step. A narrow valley needs all of that,
+    # and where each step is slow, nobody wants more of them to watch.
     narrowness = math.sqrt(problem.largest_curvature) / math.sqrt(curvatures[-1])
-    return round_down(min(max(narrowness / 16, 0.25), 1) / problem.largest_curvature)
+    share = 1 if problem.work_per_step > SLOW_STEP else min(max(narrowness / 16, 0.25), 1)
+    return round_down(share / problem.largest_curvature)
 
 
 def iterations(

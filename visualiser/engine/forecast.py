@@ -10,6 +10,7 @@ import numpy as np
 
 from visualiser.data.dataset import Array
 from visualiser.engine.problem import Problem
+from visualiser.text import counted, number
 
 
 @dataclass(frozen=True)
@@ -20,18 +21,28 @@ class Forecast:
     best_rate: float | None  # None where there is no optimum to head for
     iterations: int | None  # None where the run never arrives
     settling_rate: float | None  # above it, descent can't come to rest at the optimum
+    is_exact: bool
+
+    @property
+    def steps_in_words(self) -> str:
+        """With no more digits than are known or useful."""
+        assert self.iterations is not None
+        if self.is_exact and self.iterations < 1e6:
+            return counted(self.iterations, "step")
+        return f"about {number(float(f'{self.iterations:.2g}'), 2)} steps"
 
 
 def forecast(problem: Problem, learning_rate: float, start: Array, tolerance: float) -> Forecast:
     stable = 2 / problem.largest_curvature
     if problem.exact is None:
-        return Forecast(stable, None, None, None)
+        return Forecast(stable, None, None, None, is_exact=False)
     curvatures, _ = problem.valley
     return Forecast(
         largest_stable_rate=stable,
         best_rate=float(2 / (problem.largest_curvature + curvatures[-1])),
         iterations=steps_needed(problem, learning_rate, start, tolerance),
         settling_rate=float(2 / curvatures[0]),
+        is_exact=problem.model == "linear",
     )
 
 

@@ -32,6 +32,7 @@ class Linear(Problem):
         small = algebra.triangle(parts) / math.sqrt(self.rows)
         self._small_standard_x, self._small_centred_y = small[:, :-1], small[:, -1]
         self._small_x = self._small_standard_x @ self.to_weights
+        self._small_columns = self._small_x.T.copy()
         self._small_y = self._small_centred_y + self._mean * small[:, 0]
 
         self._deviation = float(np.linalg.norm(self._small_centred_y[1:]))
@@ -50,7 +51,7 @@ class Linear(Problem):
         return (errors**2).sum(axis=-1) / 2
 
     def _misfit_gradient(self, theta: Array) -> Array:
-        errors = np.dot(theta, self._small_x.T) - self._small_y
+        errors = theta.dot(self._small_columns) - self._small_y  # .dot is quicker to call than @
         return errors.dot(self._small_x)
 
     def misfit_root(self, weights: Array) -> Array:

@@ -65,6 +65,7 @@ class Problem(ABC):
 
     def gradient(self, theta: Array, rows: Any = None) -> Array:
         """∇J(θ), averaged over every row or over the given ones."""
+        theta = np.asarray(theta)
         if rows is None:
             gradient = self._misfit_gradient(theta)
         else:

@@ -137,8 +137,9 @@ def notes(problem: Problem) -> list[str]:
     found = list(data.notes)
     if data.classes and problem.model == "logistic":
         found.append(
-            f"“{data.y_name}” has two labels, so the model is logistic: it gives the probability "
-            f"of “{data.classes.positive}” (the positive label) against “{data.classes.negative}”."
+            "The target has two classes, so the model is logistic. It gives the probability that "
+            f"“{data.y_name}” is “{data.classes.positive}” (the positive label), "
+            f"against “{data.classes.negative}”."
         )
         if problem.exact:
             found.append("Logistic regression has no closed form, so Newton's method stands in.")

@@ -128,9 +128,7 @@ def _on_its_way(run: "Run") -> Verdict:
     if needed <= run.iterations:  # the logistic estimate fell short, or rounding got in the way
         needs = "it needs more steps"
     else:
-        about = "" if run.problem.model == "linear" and needed < 1e6 else "about "
-        shown = needed if not about else float(f"{needed:.2g}")
-        needs = f"it needs {about}{number(shown, 9)} steps"
+        needs = f"it needs {forecast.steps_in_words}"
 
     if _overshoots(run):
         reason = f"{_rate(run)} overshoots the valley floor at each step, and {needs}"

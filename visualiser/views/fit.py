@@ -15,6 +15,7 @@ from visualiser.views.panel import Framing, Panel, Scale, padded
 from visualiser.views.picture import Picture
 
 EARLIER = {"color": theme.MUTED, "linewidth": 1.8, "linestyle": (0, (1, 1.6))}
+LEFT_OUT = theme.dots(theme.MUTED, 8, "x", markeredgewidth=1.5)
 PROBE = {"color": theme.INK, "linewidth": 1.6}
 
 
@@ -60,6 +61,9 @@ class Fit(Panel):
             places = self.places(picture, np.array(picture.marked_rows))
             yield self.line("marked", *places, **theme.ring(theme.INK, 16))
 
+        if picture.left_out and self.takes_pointer:
+            yield self.line("left out", *np.transpose(picture.left_out)[:2], **LEFT_OUT)
+
     def rows_in_use(self, picture: Picture, position: float) -> Iterator[Artist]:
         for index, trace in enumerate(picture.traces):
             rows = trace.run.rows_used(int(np.ceil(trace.step_at(position))))
@@ -70,6 +74,8 @@ class Fit(Panel):
     def legend(self, picture: Picture) -> Iterator[tuple[str, dict[str, Any]]]:
         if picture.earlier and self.takes_pointer:
             yield "before the edits", EARLIER
+        if picture.left_out and self.takes_pointer:
+            yield "left out", LEFT_OUT
         if picture.marked_rows:
             yield "influential", theme.ring(theme.INK, 13)
         if picture.new_case:
@@ -84,6 +90,7 @@ def feature_scale(picture: Picture, feature: int) -> Scale:
     data = picture.data
     column = data.x[:, feature]
     ends = [column.min(), column.max(), *(picture.new_case or ())[feature : feature + 1]]
+    ends += [row[feature] for row in picture.left_out]
     return Scale(column_label(data, data.x_names[feature]), padded(np.array(ends)))
 
 

@@ -32,11 +32,11 @@ class CurveFit(Fit):
                 return self.framed(picture, "the sigmoid, and where it crosses 0.5", x, y)
             return self.framed(picture, "", x, Scale(label, (-0.4, 1.4), names=y.names))
 
-        heights = [problem.y.min(), problem.y.max()]
+        heights = [problem.y.min(), problem.y.max(), *(row[1] for row in picture.left_out)]
         if picture.new_case and problem.exact:
             heights.extend(problem.exact.predict(picture.new_case))
         # Descent starts from the line y = 0. Show it, unless that would squash the points.
-        if min(np.abs(heights)) < 0.6 * np.ptp(heights):
+        if min(np.abs(heights)) < np.ptp(heights):
             heights.append(0)
         note = "each thin line is a residual" if len(picture.runs) == 1 else ""
         if note and len(data) > MOST_RESIDUALS:

@@ -31,7 +31,7 @@ class Trace:
     pace: float = 1.0  # how many steps it takes while the picture's position advances by one
 
     def step_at(self, position: float) -> float:
-        return min(position * self.pace, self.run.iterations)
+        return min(round(position * self.pace, 6), self.run.iterations)
 
     def theta_at(self, position: float) -> Array:
         """Between two steps, θ glides from one to the next."""
@@ -69,6 +69,7 @@ class Picture:
     marked_rows: tuple[int, ...] = ()
     new_case: tuple[float, ...] | None = None
     earlier: Solution | None = None  # the exact fit before the points were edited
+    left_out: tuple[tuple[float, ...], ...] = ()  # the removed rows: features, then y
     live: bool = False  # the first run follows the controls, so its label must not go stale
 
     def __post_init__(self) -> None:
@@ -127,7 +128,7 @@ class Picture:
     @cached_property
     def last(self) -> int:
         """The position at which every run has ended."""
-        return max(int(np.ceil(trace.run.iterations / trace.pace)) for trace in self.traces)
+        return max(int(np.ceil(trace.run.iterations / trace.pace - 1e-6)) for trace in self.traces)
 
     def position_of(self, step: int | None) -> int:
         """Check a step that the user asked for. None is the end, and −1 is too."""

@@ -91,6 +91,8 @@ class Plane:
         remarks = []
         if problem.scaling != "none" or len(picture.kinds) > 1:
             remarks.append(f"θ for {problem.scaling_in_words} features")
+        if len({each.model for each in picture.kinds}) > 1:
+            remarks.append(problem.model)
         if len({each.degree for each in picture.kinds}) > 1:
             remarks.append(f"degree {problem.degree}")
         if problem.ridge:

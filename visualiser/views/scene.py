@@ -72,7 +72,13 @@ class Scene:
             reframe = True
         if reframe:
             self._frame()
-        stilled = (picture.kinds, picture.show_exact, picture.marked_rows, self._framed)
+        stilled = (
+            picture.kinds,
+            picture.show_exact,
+            picture.marked_rows,
+            picture.left_out,
+            self._framed,
+        )
         if stilled != self._stilled or (reframe and not all(each.exact for each in picture.kinds)):
             self._stilled, self._data_layer = stilled, None
 
