@@ -32,7 +32,12 @@ class Transport:
             self.slider,
             self.speed,
         ]
-        canvas.handlers |= {"more": self._more, "stopped": self._stopped, "key": self._key}
+        canvas.handlers |= {
+            "more": self._more,
+            "stopped": self._stopped,
+            "key": self._key,
+            "size": self._resize,
+        }
         canvas.on_paint.append(self._end_playback)
         self.session.on_refresh.append(self.refresh)
 
@@ -75,6 +80,12 @@ class Transport:
                 self.step(1 if key == "ArrowRight" else -1)
             case key:
                 self.go_to(0 if key == "Home" else None)
+
+    def _resize(self, message: dict[str, Any]) -> None:
+        was_playing = self._pacing
+        self.canvas.resize(message)
+        if was_playing:
+            self.play()
 
     def _more(self, message: dict[str, Any]) -> None:
         if self._pacing and message["id"] == self._playback:

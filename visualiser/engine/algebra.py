@@ -19,7 +19,7 @@ def triangle(parts: Iterable[Array]) -> Array:
     RᵀR equals XᵀX, so R stands in for the whole table. Forming XᵀX would lose half the digits.
     """
     # On larger pieces than these, LAPACK starts threads that cost more than they save.
-    pieces = (part[rows] for part in parts for rows in blocks(*part.shape, cells=8_192))
+    pieces = (part[rows] for part in parts for rows in blocks(len(part), part.shape[1], 8_192))
     small = np.vstack([np.linalg.qr(piece, mode="r") for piece in pieces])
     width = small.shape[1]
     if len(small) > width:

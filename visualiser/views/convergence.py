@@ -24,8 +24,8 @@ class Convergence(Panel):
         heights = np.concatenate([self._heights(trace) for trace in traces])
         start = max(self._heights(trace)[0] for trace in traces)
         if self.gap:
-            label = "J − lowest possible" if picture.problem.exact else "cost J"
-            note = "the gap to the lowest possible cost" if picture.problem.exact else "no optimum"
+            label = "gap" if picture.problem.exact else "cost J"
+            note = "the cost above the lowest possible" if picture.problem.exact else "no optimum"
             y = Scale(f"{label} (log scale)", _decades(heights), "log")
             return Framing("Convergence", note, self._time_scale(picture), y)
 

@@ -23,6 +23,7 @@ EDGE = 14
 LINE = 16  # of a panel's note
 LEGEND_LINE = 22
 BOTTOM_MARGIN = 50
+Y_SPACING = 45  # between ticks
 
 LegendEntry = tuple[str, dict[str, Any]]
 
@@ -39,7 +40,7 @@ def note_lines(framing: Framing, cell: Box) -> list[str]:
 def left_margin(framing: Framing, cell: Box) -> float:
     if framing.bare:
         return EDGE
-    locator, formatter = _ticks(framing.y, _count(cell.height - 100, 55))
+    locator, formatter = _ticks(framing.y, _count(cell.height - 100, Y_SPACING))
     low, high = framing.y.limits
     values = [value for value in locator.tick_values(low, high) if low <= value <= high]
     longest = max(map(len, formatter.format_ticks(values)), default=0)
@@ -55,10 +56,10 @@ def decorate(axes: Axes, framing: Framing, cell: Box, inner: Box) -> None:
             getattr(axes, f"set_{side}lim")(1, 10)  # valid on every scale
             getattr(axes, f"set_{side}scale")(scale.kind, **linear_part)
         getattr(axes, f"set_{side}lim")(scale.limits)
-        locator, formatter = _ticks(scale, _count(length, 55 if side == "y" else _x_spacing(scale)))
+        locator, formatter = _ticks(scale, _count(length, Y_SPACING if side == "y" else _x_spacing(scale)))
         axis.set(major_locator=locator, major_formatter=formatter)
         axis.set_minor_locator(ticker.NullLocator())
-        axis.label.set(**fonts.lettering(scale.label, letters_in(length + 60, theme.TEXT * 0.92)))
+        axis.label.set(**fonts.lettering(scale.label, letters_in(length + (60 if side == "x" else 20), theme.TEXT * 0.92)))
     # Placing the labels ourselves stops matplotlib from measuring every tick to do it.
     axes.xaxis.set_label_coords(0.5, -27 / inner.height)
     axes.yaxis.set_label_coords((cell.left + EDGE + 12 - inner.left) / inner.width, 0.5)
@@ -94,7 +95,7 @@ def legend(figure: Figure, entries: Sequence[LegendEntry], top: float, width: fl
         borderpad=0,
         borderaxespad=0,
         handlelength=1.8,
-        handletextpad=0.55,
+        handletextpad=0.Y_SPACING,
         columnspacing=1.4,
     )
     for text, (label, _) in zip(drawn.get_texts(), entries, strict=True):

@@ -147,7 +147,7 @@ class Scene:
         entries = self._legend_entries()
         top = 8 + 30 * bool(picture.title)
         legend_width = area.width - 2 * decoration.EDGE
-        self.counter_place = (area.width - decoration.EDGE, top + 16)
+        self.counter_place = (area.width - decoration.EDGE, top + 15)
         if self._has_counter and area.width > 2.6 * COUNTER_WIDTH:
             legend_width -= COUNTER_WIDTH
         elif self._has_counter:
@@ -197,7 +197,8 @@ class Scene:
             ]
             top = 31 + decoration.LINE * max(beside)
             left = decoration.left_margin(framing, cell)
-            inner = cell.inset(left, top, decoration.EDGE + 2, decoration.BOTTOM_MARGIN)
+            bottom = decoration.EDGE if framing.bare else decoration.BOTTOM_MARGIN
+            inner = cell.inset(left, top, decoration.EDGE + 2, bottom)
             inner = inner._replace(**{key: round(value) for key, value in inner._asdict().items()})
             panel.framing = framing
             if isinstance(panel, Contour):
@@ -237,4 +238,6 @@ def panel_kinds(picture: Picture) -> list[tuple[Any, ...]]:
 
 def _fitting_zoom(size: tuple[int, int], panels: int) -> float:
     """A larger picture gets larger text, not more empty space."""
-    return math.sqrt(size[0] * size[1] / (panels * 150_000 + 30_000 + 120_000 * (panels == 1)))
+    width, height = size
+    comfortable = max(panels, 2) * (160_000 if width > 2.4 * height else 225_000)  # square pixels
+    return math.sqrt(width * height / comfortable)

@@ -18,8 +18,8 @@ from visualiser.views.panel import Framing, Scale
 from visualiser.views.picture import Picture
 from visualiser.views.plane import Plane, anchor
 
-MESH = 25
-TILT = 0.42  # how much the floor is foreshortened
+MESH = 21
+TILT = 0.6  # how much the floor is foreshortened
 HEIGHT = 1.55
 CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 
@@ -29,7 +29,7 @@ class Surface(Contour):
 
     def frame(self, picture: Picture, width: float, height: float) -> Framing:
         self.plane = Plane.around(picture, self.index, 1)
-        across, up = Scale("", (-1.62, 1.55)), Scale("", (-0.68, HEIGHT + 0.62))
+        across, up = Scale("", (-1.7, 1.7)), Scale("", (-1.15, HEIGHT + 0.7))
         return Framing("Cost J(θ)", self.plane.note(picture, self.index), across, up, bare=True)
 
     def still(self, picture: Picture) -> Iterator[Artist]:
@@ -39,9 +39,9 @@ class Surface(Contour):
         costs = self._costs(grid.reshape(-1, 2))
         self._lowest, self._range = costs.min(), np.ptp(costs) or 1.0
 
-        # Look along the valley from the corner that is nearest to it, so that its floor shows.
+        # Look nearly along the valley, so that its floor shows and so does a path along it.
         along = self.plane.principal_axes(self.problem)[0]
-        angle = np.radians(38 if along[0] * along[1] > 0 else -38)
+        angle = np.radians(24 if along[0] * along[1] > 0 else -24)
         self._turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         yield from self._floor()
 
@@ -76,9 +76,11 @@ class Surface(Contour):
                 along = np.eye(2)[side] * (values[index] - middle) / self.plane.reach[side]
                 x, y = self._project(1.17 * outward + along, 0)
                 yield self.text((side, index), x, y - 0.07, words, color=theme.MUTED, ha="center")
-            x, y = self._project(1.35 * outward, 0)
-            label = self.plane.label(self.problem, side)[:22]
-            yield self.text(side, x, y - 0.3, label, color=theme.INK, ha="center")
+            # Each name goes in the bottom corner on its own side, clear of the ticks.
+            on_the_right = self._project(outward, 0)[0] > 0
+            x, align = (1.7, "right") if on_the_right else (-1.7, "left")
+            label = self.plane.label(self.problem, side)[:20]
+            yield self.text(side, x, -1.1, label, color=theme.INK, ha=align)
 
     def _costs(self, unit_points: Array) -> Array:
         points = self.plane.from_unit(unit_points)
