@@ -56,10 +56,16 @@ def decorate(axes: Axes, framing: Framing, cell: Box, inner: Box) -> None:
             getattr(axes, f"set_{side}lim")(1, 10)  # valid on every scale
             getattr(axes, f"set_{side}scale")(scale.kind, **linear_part)
         getattr(axes, f"set_{side}lim")(scale.limits)
-        locator, formatter = _ticks(scale, _count(length, Y_SPACING if side == "y" else _x_spacing(scale)))
+        locator, formatter = _ticks(
+            scale, _count(length, Y_SPACING if side == "y" else _x_spacing(scale))
+        )
         axis.set(major_locator=locator, major_formatter=formatter)
         axis.set_minor_locator(ticker.NullLocator())
-        axis.label.set(**fonts.lettering(scale.label, letters_in(length + (60 if side == "x" else 20), theme.TEXT * 0.92)))
+        axis.label.set(
+            **fonts.lettering(
+                scale.label, letters_in(length + (60 if side == "x" else 20), theme.TEXT * 0.92)
+            )
+        )
     # Placing the labels ourselves stops matplotlib from measuring every tick to do it.
     axes.xaxis.set_label_coords(0.5, -27 / inner.height)
     axes.yaxis.set_label_coords((cell.left + EDGE + 12 - inner.left) / inner.width, 0.5)
@@ -95,7 +101,7 @@ def legend(figure: Figure, entries: Sequence[LegendEntry], top: float, width: fl
         borderpad=0,
         borderaxespad=0,
         handlelength=1.8,
-        handletextpad=0.Y_SPACING,
+        handletextpad=0.55,
         columnspacing=1.4,
     )
     for text, (label, _) in zip(drawn.get_texts(), entries, strict=True):
