@@ -4,6 +4,11 @@ from visualiser.errors import InputError
 
 FILE_BYTES = 250_000_000
 UNPACKED_WORKBOOK_BYTES = 1_000_000_000
+LINE_BYTES = 1_000_000
+RAGGED_LINES = 50_000
+COLUMNS = 20_000
+SHEET_CELLS = 20_000_000  # in a sheet, from A1 to its last cell, empty ones included
+UNPACKING = 100  # times the file's size; tables of numbers unpack to about 10
 ROWS = 5_000_000
 TERMS = 2_000
 DEGREE = 30

@@ -102,6 +102,17 @@ def test_a_picture_is_the_same_whatever_was_drawn_before():
         assert (scene.draw(position) == Scene(picture, (1200, 400), 1).draw(position)).all(), name
 
 
+@pytest.mark.parametrize("panel", ["contour", "surface"])
+def test_a_new_start_or_pair_redraws_the_terrain(panel):
+    problem = problem_for(gd.load("penguins"))
+    near, far = (gd.descend(problem, start=[0, start, 0], iterations=3) for start in (0, 90))
+    scene = scene_of(near, panels=(panel,))
+    for run, pair in ((near, None), (far, None), (far, (0, 1))):
+        fresh = scene_of(run, panels=(panel,), pair=pair)
+        scene.show(fresh.picture)
+        assert (scene.draw(1) == fresh.draw(1)).all()
+
+
 def test_the_axes_stay_put_until_reframed():
     scene = scene_of(gd.descend(houses()))
     limits = [(panel.axes.get_xlim(), panel.axes.get_ylim()) for panel in scene.panels]

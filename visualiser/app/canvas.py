@@ -12,7 +12,8 @@ from visualiser.engine.solution import Solution
 from visualiser.export.html import asset
 from visualiser.export.patches import Changes
 from visualiser.views import layout
-from visualiser.views.scene import Scene, panel_kinds
+from visualiser.views.composition import panel_kinds
+from visualiser.views.scene import Scene
 
 STATIC = files("visualiser.app") / "static"
 ROOMY = 1080  # CSS pixels; on a wider canvas the text grows too, for the back of the hall

@@ -7,9 +7,9 @@ from visualiser.app.parts import Parts, heading, set_class, show
 from visualiser.engine.problem import Problem
 from visualiser.engine.report import Report, notes, prediction_words
 from visualiser.text import counted, listed, number
+from visualiser.views.composition import panel_kinds
 from visualiser.views.fit import Fit
 from visualiser.views.fonts import advice_for
-from visualiser.views.scene import panel_kinds
 
 HINTS = {
     True: "On the fit, drag a point, click to add one, or double-click to remove one.",

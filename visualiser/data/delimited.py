@@ -25,15 +25,13 @@ from visualiser.data.layout import (
     padded,
     trimmed,
 )
-from visualiser.data.table import MOST_COLUMNS, Table, refuse_if_too_large
+from visualiser.data.table import Table, refuse_if_too_large
 from visualiser.errors import InputError
 
 # In order of preference. Two spaces stand for two or more, which lets a cell hold "New York".
 _SEPARATORS = ("\t", ";", "|", ",", " ", "  ")
 _HEAD_BYTES = 200_000
-_MOST_LINE_BYTES = 1_000_000
 _MOST_LINES_IN_A_ROW = 100
-_MOST_RAGGED_LINES = 50_000
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 _MARKUP = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<(\?xml|!doctype|html|table))', re.IGNORECASE)
 _NOT_A_SEPARATOR = re.compile(rb'"[^"]*"|#')
@@ -105,7 +103,7 @@ def _find_separator(name: str, text: bytes) -> tuple[str, Layout]:
     while len(head) < HEAD_ROWS and (len(head) < 10 or stream.tell() < _HEAD_BYTES):
         head.append(stream.readline())
     longest = max(map(len, head))
-    limits.refuse_above(_MOST_LINE_BYTES, longest, "bytes in a line", "Put each case on a line.")
+    limits.refuse_above(limits.LINE_BYTES, longest, "bytes in a line", "Put each case on a line.")
 
     layouts = {}
     for separator in _SEPARATORS:
@@ -118,7 +116,7 @@ def _find_separator(name: str, text: bytes) -> tuple[str, Layout]:
             at += used
             rows[at] = cells  # by its last line, so that the data starts after a tall header
         widest = max(map(len, rows.values()))
-        limits.refuse_above(MOST_COLUMNS, widest, "columns", "Keep only those that you need.")
+        limits.refuse_above(limits.COLUMNS, widest, "columns", "Keep only those that you need.")
         if layout := find_layout(rows, separator[0]):
             layouts[separator] = layout
     if not layouts:
@@ -218,7 +216,7 @@ def _make_regular(body: bytes, mark: str, layout: Layout) -> tuple[bytes, Rows]:
         else:
             ragged[layout.start + at] = cells
             cure = f"Give every line {layout.width} cells."
-            limits.refuse_above(_MOST_RAGGED_LINES, len(ragged), "lines that don't fit", cure)
+            limits.refuse_above(limits.RAGGED_LINES, len(ragged), "lines that don't fit", cure)
     return b"\n".join(lines), ragged
 
 

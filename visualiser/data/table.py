@@ -15,8 +15,6 @@ from visualiser.data.dataset import Dataset
 from visualiser.data.labels import labels_of
 from visualiser.errors import InputError
 
-MOST_COLUMNS = 20_000
-
 Pairing = tuple[tuple[str, ...], str]  # the names of x and of y
 
 
@@ -119,7 +117,7 @@ class Table:
 
 def refuse_if_too_large(rows: int, columns: int) -> None:
     limits.refuse_above(limits.ROWS, rows, "rows", "Use a sample of them.")
-    limits.refuse_above(MOST_COLUMNS, columns, "columns", "Keep only those that you need.")
+    limits.refuse_above(limits.COLUMNS, columns, "columns", "Keep only those that you need.")
     limits.refuse_above(
         limits.ROWS_TIMES_TERMS, rows * columns, "cells", "Use a part of the table."
     )

@@ -16,8 +16,6 @@ from visualiser.data.layout import HEAD_ROWS, Layout, find_layout
 from visualiser.data.table import Table, refuse_if_too_large
 from visualiser.errors import InputError
 
-_MOST_CELLS = 20_000_000  # in a sheet, from A1 to its last cell, empty ones included
-_MOST_UNPACKING = 100  # times the file's size; tables of numbers unpack to about 10
 _ALWAYS_UNPACKED = 20_000_000
 _HEAD_CELLS = 50_000
 _FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
@@ -85,7 +83,7 @@ def _layout_of(page: CalamineSheet) -> Layout | None:
     if page.start is None:
         return None
     refuse_if_too_large(page.height, page.width)
-    limits.refuse_above(_MOST_CELLS, page.height * page.width, "cells in a sheet", _CURE)
+    limits.refuse_above(limits.SHEET_CELLS, page.height * page.width, "cells in a sheet", _CURE)
     head = page.to_python(nrows=min(HEAD_ROWS, max(10, _HEAD_CELLS // page.width)))
     rows = {n: [text_of(cell) for cell in row] for n, row in enumerate(head, page.start[0] + 1)}
     layout = find_layout(rows)
@@ -111,7 +109,7 @@ def _refuse_if_it_would_swell(content: bytes) -> None:
         if {"content.xml", "xl/workbook.bin"} & {name.lower() for name in archive.namelist()}:
             raise InputError("An .ods or .xlsb workbook can't be read. Save it as .xlsx or CSV.")
         unpacked = sum(member.file_size for member in archive.infolist())
-        in_proportion = max(_MOST_UNPACKING * len(content), _ALWAYS_UNPACKED)
+        in_proportion = max(limits.UNPACKING * len(content), _ALWAYS_UNPACKED)
         limit = min(limits.UNPACKED_WORKBOOK_BYTES, in_proportion)
         limits.refuse_above(limit, unpacked, "bytes in the unpacked workbook", _CURE)
         for member in archive.infolist():
@@ -125,7 +123,9 @@ def _refuse_if_it_would_swell(content: bytes) -> None:
                         width = max(width, *map(_column_number, letters))
                         height = max(height, *map(int, numbers))
                     overlap = chunk[-1_000:]
-                    limits.refuse_above(_MOST_CELLS, height * width, "cells in a sheet", _CURE)
+                    limits.refuse_above(
+                        limits.SHEET_CELLS, height * width, "cells in a sheet", _CURE
+                    )
 
 
 def _column_number(letters: bytes) -> int:

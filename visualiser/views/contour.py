@@ -13,6 +13,7 @@ from visualiser.data.dataset import Array
 from visualiser.engine.solution import Solution
 from visualiser.views import theme
 from visualiser.views.bands import bands, outline
+from visualiser.views.layout import Box
 from visualiser.views.panel import Framing, Panel, Scale
 from visualiser.views.picture import Picture, Trace
 from visualiser.views.plane import Plane, anchor, traces_on
@@ -28,8 +29,8 @@ class Contour(Panel):
         super().__init__(axes)
         self.index = index  # among the picture's kinds of problem
 
-    def frame(self, picture: Picture, width: float, height: float) -> Framing:
-        plane = self.plane = Plane.around(picture, self.index, width / height)
+    def frame(self, picture: Picture, box: Box) -> Framing:
+        plane = self.plane = Plane.around(picture, self.index, box.width / box.height)
         problem = picture.kinds[self.index]
         low, high = plane.centre - plane.reach, plane.centre + plane.reach
         x, y = (Scale(plane.label(problem, side), (low[side], high[side])) for side in (0, 1))

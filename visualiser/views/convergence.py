@@ -10,6 +10,7 @@ from matplotlib.transforms import offset_copy
 from visualiser.data.dataset import Array
 from visualiser.engine.solution import Solution
 from visualiser.views import theme
+from visualiser.views.layout import Box
 from visualiser.views.panel import Framing, Limits, Panel, Scale
 from visualiser.views.picture import Picture, Trace
 
@@ -19,7 +20,7 @@ class Convergence(Panel):
         super().__init__(axes)
         self.gap = gap
 
-    def frame(self, picture: Picture, width: float, height: float) -> Framing:
+    def frame(self, picture: Picture, box: Box) -> Framing:
         traces = picture.traces
         heights = np.concatenate([self._heights(trace) for trace in traces])
         start = max(self._heights(trace)[0] for trace in traces)

@@ -89,13 +89,13 @@ def legend_columns(entries: Sequence[LegendEntry], width: float) -> int:
     return len(entries) if sum(widths) <= width else max(int(width // max(widths)), 1)
 
 
-def legend(figure: Figure, entries: Sequence[LegendEntry], top: float, width: float) -> Artist:
+def legend(figure: Figure, entries: Sequence[LegendEntry], box: Box) -> Artist:
     drawn = figure.legend(
         [Line2D([], [], **style) for _, style in entries],
         ["-"] * len(entries),  # matplotlib would drop a name that starts with an underscore
-        ncols=legend_columns(entries, width),
+        ncols=legend_columns(entries, box.width),
         loc="upper left",
-        bbox_to_anchor=(EDGE, top + 4),
+        bbox_to_anchor=(box.left, box.top + 4),
         bbox_transform=_from_top_left(figure),
         frameon=False,
         borderpad=0,
@@ -105,7 +105,7 @@ def legend(figure: Figure, entries: Sequence[LegendEntry], top: float, width: fl
         columnspacing=1.4,
     )
     for text, (label, _) in zip(drawn.get_texts(), entries, strict=True):
-        text.set(**fonts.lettering(label, letters_in(width - 40, theme.TEXT)))
+        text.set(**fonts.lettering(label, letters_in(box.width - 40, theme.TEXT)))
     return drawn
 
 

@@ -13,6 +13,7 @@ from visualiser.engine.solution import Solution
 from visualiser.views import theme
 from visualiser.views.bands import bands, outline
 from visualiser.views.fit import PROBE, Fit, feature_scale, models_in
+from visualiser.views.layout import Box
 from visualiser.views.panel import Framing
 from visualiser.views.picture import Picture
 
@@ -27,7 +28,7 @@ class BoundaryFit(Fit):
     def places(self, picture: Picture, rows: np.ndarray) -> tuple[Array, Array]:
         return picture.data.x[rows, 0], picture.data.x[rows, 1]
 
-    def frame(self, picture: Picture, width: float, height: float) -> Framing:
+    def frame(self, picture: Picture, box: Box) -> Framing:
         assert picture.data.classes
         note = f"shading: P({picture.data.classes.positive}) above 0.1, 0.3 … 0.9"
         return self.framed(picture, note, feature_scale(picture, 0), feature_scale(picture, 1))

@@ -10,6 +10,7 @@ from visualiser.engine.problem import Problem
 from visualiser.engine.solution import Solution
 from visualiser.views import theme
 from visualiser.views.fit import PROBE, Fit, column_label, feature_scale, models_in
+from visualiser.views.layout import Box
 from visualiser.views.panel import Framing, Scale, padded, within_reach
 from visualiser.views.picture import Picture, Trace
 
@@ -22,7 +23,7 @@ class CurveFit(Fit):
     def places(self, picture: Picture, rows: np.ndarray) -> tuple[Array, Array]:
         return picture.data.x[rows, 0], picture.problem.y[rows]
 
-    def frame(self, picture: Picture, width: float, height: float) -> Framing:
+    def frame(self, picture: Picture, box: Box) -> Framing:
         data, problem = picture.data, picture.problem
         x = feature_scale(picture, 0)
         if problem.model == "logistic" and data.classes:

@@ -10,6 +10,7 @@ from visualiser.engine.problem import Problem
 from visualiser.engine.solution import Solution
 from visualiser.views import theme
 from visualiser.views.fit import Fit, column_label
+from visualiser.views.layout import Box
 from visualiser.views.panel import Framing, Scale, padded, within_reach
 from visualiser.views.picture import Picture
 
@@ -27,7 +28,7 @@ class PredictedFit(Fit):
         jitter = (rows * GOLDEN % 1 - 0.5) * 0.6 if problem.model == "logistic" else 0
         return problem.y[rows] + jitter
 
-    def frame(self, picture: Picture, width: float, height: float) -> Framing:
+    def frame(self, picture: Picture, box: Box) -> Framing:
         data, problem = picture.data, picture.problem
         if problem.model == "logistic" and data.classes:
             negative, positive = data.classes.negative[:14], data.classes.positive[:14]

@@ -16,6 +16,7 @@ from matplotlib.text import Text
 from visualiser.data.dataset import Array
 from visualiser.engine.solution import Solution
 from visualiser.views import fonts, theme
+from visualiser.views.layout import Box
 from visualiser.views.picture import Picture
 
 Limits = tuple[float, float]
@@ -38,7 +39,11 @@ class Framing:
     note: str
     x: Scale
     y: Scale
-    bare: bool = False  # the panel draws its own axes
+    own_axes: tuple[float, ...] = ()  # if the panel draws its own, whatever they depend on
+
+    @property
+    def bare(self) -> bool:
+        return bool(self.own_axes)
 
 
 class Panel(ABC):
@@ -56,7 +61,7 @@ class Panel(ABC):
         self._artists: dict[Hashable, Any] = {}
 
     @abstractmethod
-    def frame(self, picture: Picture, width: float, height: float) -> Framing: ...
+    def frame(self, picture: Picture, box: Box) -> Framing: ...
 
     @abstractmethod
     def still(self, picture: Picture) -> Iterator[Artist]: ...

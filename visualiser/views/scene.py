@@ -16,20 +16,13 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from visualiser.engine.solution import Solution
-from visualiser.views import decoration, layout, theme
-from visualiser.views.contour import Contour
-from visualiser.views.convergence import Convergence
-from visualiser.views.fit_boundary import BoundaryFit
-from visualiser.views.fit_curve import CurveFit
-from visualiser.views.fit_predicted import PredictedFit
+from visualiser.views import decoration, theme
+from visualiser.views.composition import Composition, panel_kinds
 from visualiser.views.layout import Box
 from visualiser.views.panel import Panel
 from visualiser.views.picture import Picture
-from visualiser.views.surface import Surface
 
 Pixels = NDArray[np.uint32]  # height × width, each pixel's four bytes being R, G, B and A
-
-COUNTER_WIDTH = 250
 
 
 class Scene:
@@ -46,7 +39,6 @@ class Scene:
         zoom = zoom or _fitting_zoom(size, len(panel_kinds(picture)))
         with theme.applied():
             self.figure = figure_class(dpi=theme.DPI * zoom)
-        self.resize(size, zoom)
         self._canvas = FigureCanvasAgg(self.figure)
         self.panels: list[Panel] = []
         self._kinds: list[tuple[Any, ...]] = []
@@ -54,15 +46,15 @@ class Scene:
         self._stilled: object = None
         self._axes_layer: Any = None
         self._data_layer: Any = None
+        self.resize(size, zoom)
         self.show(picture)
 
     def resize(self, size: tuple[int, int], zoom: float) -> None:
         """To be followed by `show`."""
         self.size, self.zoom = size, zoom
-        self.area = Box(0, 0, size[0] / zoom, size[1] / zoom)
         self.figure.set_dpi(dpi := theme.DPI * zoom)
         self.figure.set_size_inches((size[0] + 1e-6) / dpi, (size[1] + 1e-6) / dpi)
-        self._framed: object = None
+        self._erase()
 
     def show(self, picture: Picture, reframe: bool = True) -> None:
         """Take a new picture. While a control is moving, the axes can be left as they are."""
@@ -71,14 +63,9 @@ class Scene:
             self._make_panels()
             reframe = True
         if reframe:
-            self._frame()
-        stilled = (
-            picture.kinds,
-            picture.show_exact,
-            picture.marked_rows,
-            picture.left_out,
-            self._framed,
-        )
+            self._compose()
+        stilled = (picture.kinds, picture.show_exact, picture.marked_rows, picture.left_out)
+        # With no optimum, a slice passes through the run's last step, and that may have moved.
         if stilled != self._stilled or (reframe and not all(each.exact for each in picture.kinds)):
             self._stilled, self._data_layer = stilled, None
 
@@ -108,7 +95,7 @@ class Scene:
             artist.set(animated=False, zorder=3 + order / len(artists))
         with theme.applied():
             words = self.picture.counter(position)
-            decoration.write(self.figure, *self.counter_place, words, ha="right")
+            decoration.write(self.figure, *self.composition.counter_place, words, ha="right")
             for panel in self.panels:
                 panel.clear(keep=artists)
                 for axis in (panel.axes.xaxis, panel.axes.yaxis):
@@ -140,100 +127,21 @@ class Scene:
             self.figure.delaxes(spare)
         pairs = zip(self._kinds, self.figure.axes, strict=True)
         self.panels = [kind(axes, *details) for (kind, *details), axes in pairs]
-        self._framed = None
+        self._erase()
 
-    def _frame(self) -> None:
-        picture, area = self.picture, self.area
-        entries = self._legend_entries()
-        top = 8 + 30 * bool(picture.title)
-        legend_width = area.width - 2 * decoration.EDGE
-        self.counter_place = (area.width - decoration.EDGE, top + 15)
-        if self._has_counter and area.width > 2.6 * COUNTER_WIDTH:
-            legend_width -= COUNTER_WIDTH
-        elif self._has_counter:
-            top += decoration.LEGEND_LINE
-        lines = math.ceil(len(entries) / decoration.legend_columns(entries, legend_width))
-        below = area.inset(0, top + lines * decoration.LEGEND_LINE + 4, 0, 0)
-        cells = layout.cells(below, len(self.panels))
-        inners = self._fit_panels(cells)
+    def _compose(self) -> None:
+        area = Box(0, 0, self.size[0] / self.zoom, self.size[1] / self.zoom)
+        composition = Composition.of(self.picture, self.panels, area, self._has_counter)
+        if not self._lettering or composition != self.composition:
+            self._erase()
+            self.composition: Composition = composition
+            with theme.applied():
+                self._lettering = composition.put_on(self.figure)
 
-        framed = (
-            [panel.framing for panel in self.panels],
-            inners,
-            entries,
-            picture.title,
-            self.size,
-        )
-        if framed == self._framed:
-            return
-        self._framed, self._axes_layer = framed, None
+    def _erase(self) -> None:
         for artist in self._lettering:
             artist.remove()
-        with theme.applied():
-            self._lettering = [decoration.legend(self.figure, entries, top, legend_width)]
-            if picture.title:
-                size = min(21, legend_width / len(picture.title) / 0.7)
-                style = {"fontsize": size, "weight": "bold"}
-                title = decoration.write(self.figure, decoration.EDGE, 28, picture.title, **style)
-                self._lettering.append(title)
-            for panel, cell, inner in zip(self.panels, cells, inners, strict=True):
-                left, bottom = inner.left / area.width, 1 - (inner.top + inner.height) / area.height
-                box = (left, bottom, inner.width / area.width, inner.height / area.height)
-                panel.axes.set_position(box)
-                decoration.decorate(panel.axes, panel.framing, cell, inner)
-                self._lettering += decoration.headings(self.figure, panel.framing, cell)
-
-    def _fit_panels(self, cells: list[Box]) -> list[Box]:
-        """Margins depend on the labels and the contour's limits on the margins, so go twice."""
-        pairs = list(zip(self.panels, cells, strict=True))
-        rough = [
-            panel.frame(self.picture, cell.width - 80, cell.height - 95) for panel, cell in pairs
-        ]
-        notes = [len(decoration.note_lines(*each)) for each in zip(rough, cells, strict=True)]
-        inners = []
-        for (panel, cell), framing in zip(pairs, rough, strict=True):
-            beside = [
-                lines for lines, other in zip(notes, cells, strict=True) if other.top == cell.top
-            ]
-            top = 31 + decoration.LINE * max(beside)
-            left = decoration.left_margin(framing, cell)
-            bottom = decoration.EDGE if framing.bare else decoration.BOTTOM_MARGIN
-            inner = cell.inset(left, top, decoration.EDGE + 2, bottom)
-            inner = inner._replace(**{key: round(value) for key, value in inner._asdict().items()})
-            panel.framing = framing
-            if isinstance(panel, Contour):
-                panel.framing = panel.frame(self.picture, inner.width, inner.height)
-            inners.append(inner)
-        return inners
-
-    def _legend_entries(self) -> list[decoration.LegendEntry]:
-        picture = self.picture
-        entries = [
-            (each.label, {"color": each.colour, "linewidth": 3.4}) for each in picture.traces
-        ]
-        if picture.optima:
-            methods = {optimum.problem.exact_method for optimum in picture.optima}
-            name = methods.pop() if len(methods) == 1 else "exact solutions"
-            entries.append((name, theme.exact_line()))
-        return entries + [entry for panel in self.panels for entry in panel.legend(picture)]
-
-
-def panel_kinds(picture: Picture) -> list[tuple[Any, ...]]:
-    """The class of each panel that the picture needs, with its arguments."""
-    features = len(picture.data.x_names)
-    two_labels = picture.problem.model == "logistic"
-    fit = (
-        CurveFit if features == 1 else BoundaryFit if features == 2 and two_labels else PredictedFit
-    )
-    problems = range(len(picture.kinds))
-    kinds: dict[str, list[tuple[Any, ...]]] = {
-        "fit": [(fit,)],
-        "contour": [(Contour, index) for index in problems],
-        "surface": [(Surface, index) for index in problems],
-        "convergence": [(Convergence, False)],
-        "gap": [(Convergence, True)],
-    }
-    return [kind for name in picture.panels for kind in kinds[name]]
+        self._lettering, self._axes_layer, self._data_layer = [], None, None
 
 
 def _fitting_zoom(size: tuple[int, int], panels: int) -> float:

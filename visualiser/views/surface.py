@@ -14,6 +14,7 @@ from visualiser.data.dataset import Array
 from visualiser.text import number
 from visualiser.views import theme, ticks
 from visualiser.views.contour import Contour, relief
+from visualiser.views.layout import Box
 from visualiser.views.panel import Framing, Scale
 from visualiser.views.picture import Picture
 from visualiser.views.plane import Plane, anchor
@@ -27,10 +28,11 @@ CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 class Surface(Contour):
     takes_pointer = False
 
-    def frame(self, picture: Picture, width: float, height: float) -> Framing:
+    def frame(self, picture: Picture, box: Box) -> Framing:
         self.plane = Plane.around(picture, self.index, 1)
-        across, up = Scale("", (-1.7, 1.7)), Scale("", (-1.15, HEIGHT + 0.7))
-        return Framing("Cost J(θ)", self.plane.note(picture, self.index), across, up, bare=True)
+        shown = (*self.plane.pair, *self.plane.centre, *self.plane.reach)
+        across, up = Scale("", (-1.7, 1.7)), Scale("", (-1.15, HEIGHT + 0.82))
+        return Framing("Cost J(θ)", self.plane.note(picture, self.index), across, up, shown)
 
     def still(self, picture: Picture) -> Iterator[Artist]:
         self.problem, self.through = picture.kinds[self.index], anchor(picture, self.index)
