@@ -7,7 +7,7 @@ from importlib import import_module
 
 from benchmarks.report import machine, ranked_gaps, table
 
-HEADLINE = ["descent", "exports", "growth", "reading"]
+HEADLINE = ["descent", "exports", "growth", "reading", "slider"]
 ON_REQUEST = []
 
 

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import matplotlib.pyplot as plt
 from matplotlib.animation import FFMpegWriter, PillowWriter
+from matplotlib.figure import Figure
 from PIL import Image
 
 import visualiser as gd
@@ -16,6 +17,7 @@ from benchmarks.panels import animation
 from benchmarks.report import Row
 
 FRAMES, SIZE, FPS = 150, (1200, 400), 25
+SHAPE = {"figsize": (SIZE[0] / 100, SIZE[1] / 100), "dpi": 100}
 WRITERS = {"Pillow": PillowWriter, "ffmpeg": FFMpegWriter}
 
 plt.switch_backend("agg")
@@ -25,13 +27,13 @@ def our_export(path, case, x, y, frames=FRAMES):
     gd.save(path, case.descend(x, y), frames=frames, size=SIZE, fps=FPS)
 
 
-def peer_animation(case, x, y, frames=FRAMES):
-    figure = plt.figure("peer", figsize=(SIZE[0] / 100, SIZE[1] / 100), dpi=100, clear=True)
+def peer_animation(case, x, y, frames=FRAMES, pyplot=True):
+    figure = plt.figure("peer", clear=True, **SHAPE) if pyplot else Figure(**SHAPE)
     return animation(figure, case, x, y, frames)
 
 
-def peer_gif(path, writer, case, x, y, frames=FRAMES):
-    peer_animation(case, x, y, frames).save(path, WRITERS[writer](fps=FPS))
+def peer_gif(path, writer, case, x, y, **choices):
+    peer_animation(case, x, y, **choices).save(path, WRITERS[writer](fps=FPS))
 
 
 def gif(folder):
@@ -39,6 +41,9 @@ def gif(folder):
 
     A two-frame GIF from each loads the fonts first. Ours is timed before, between and after the
     peer's two writers, which take long enough to be timed once.
+
+    The target is held against FuncAnimation as its manual uses it, on a pyplot figure. That draws
+    each frame twice, and a bare Figure doesn't, so we show that little-known way as well.
     """
     case = Case()
     job = (case, *case.arrays())
@@ -59,6 +64,8 @@ def gif(folder):
     best, other = sorted(peers, key=peers.get)
     yield Row(work, "s", ours, peers[best], f"FuncAnimation, {best}", faster=28)
     yield Row("The same", "s", ours, peers[other], f"FuncAnimation, {other}")
+    bare = seconds(partial(peer_gif, folder / "bare.gif", best, *job, pyplot=False))
+    yield Row("The same", "s", ours, bare, f"FuncAnimation, {best}, without pyplot")
     sizes = (paths[name].stat().st_size for name in ("ours", "ffmpeg"))
     yield Row("That GIF's size", "kB", *sizes, "ffmpeg", within=2)
 

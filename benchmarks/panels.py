@@ -9,7 +9,7 @@ from matplotlib.animation import FuncAnimation
 
 from benchmarks import textbook
 
-MOST_POINTS = 2_000
+MOST_POINTS, MOST_RESIDUALS = 3_000, 200  # as in ours
 
 
 class Panels:
@@ -67,8 +67,9 @@ class Panels:
         """The run so far."""
         self.line.set_data(self.along[:, 1], self._predict(self.along, thetas[-1]))
         if self.model == "linear":
-            ends = np.column_stack([self.y, self.X @ thetas[-1], np.full(len(self.y), np.nan)])
-            self.residuals.set_data(self.X[:, 1].repeat(3), ends.ravel())
+            X, y = self.X[:MOST_RESIDUALS], self.y[:MOST_RESIDUALS]
+            ends = np.column_stack([y, X @ thetas[-1], np.full(len(y), np.nan)])
+            self.residuals.set_data(X[:, 1].repeat(3), ends.ravel())
         self.path.set_data(*thetas[:, :2].T)
         self.here.set_data(*thetas[-1:, :2].T)
         self.curve.set_data(np.arange(len(costs)), costs)
