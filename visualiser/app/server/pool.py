@@ -57,7 +57,7 @@ class Pool:
         await asyncio.gather(*self._spares)
 
     async def admit(self, owner: str) -> Page:
-        if self._places_left() == 0:
+        if self._places_left() <= 0:
             raise Full
         self._last_arrival = time.monotonic()
         starting = self._spares.popleft() if self._spares else self._start()
@@ -93,6 +93,7 @@ class Pool:
             self._spares.append(self._start())
 
     async def close(self) -> None:
+        self._visitor_limit = 0  # so that nothing already under way starts another kernel
         self._tending.stop()
         starting = [*self._spares, *self._arriving]
         for task in starting:
