@@ -1,0 +1,93 @@
+"""The page's frame in a real browser: what it loads, and what happens when either side leaves."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+import browsing
+
+WAIT = {"timeout": browsing.PATIENCE * 1000}
+
+
+@pytest.fixture(scope="module")
+def server():
+    # With room for one there is no spare while a tab is open, so the only kernel is the tab's.
+    with browsing.serving("--visitors", 1) as server:
+        yield server
+
+
+@pytest.fixture
+def visit(server, page):
+    def visit():
+        page.goto(server.url)
+        browsing.wait_for_picture(page)
+        [kernel] = server.descendants()
+        return kernel
+
+    yield visit
+    kernels = server.descendants()
+    if not page.is_closed():
+        page.goto("about:blank")
+        browsing.wait_until(lambda: not any(map(browsing.alive, kernels)))
+
+
+def lost(page):
+    return page.get_by_role("alert").filter(has_text="connection to the server was lost")
+
+
+def test_the_page_is_clean_and_asks_nothing_of_the_network(server, page, visit):
+    errors, requests = [], []
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("request", lambda request: requests.append(urlsplit(request.url)))
+    visit()
+    page.wait_for_event("response", lambda response: "no_track_activity" in response.url, **WAIT)
+
+    assert errors == []
+    assert {url.netloc for url in requests if url.scheme not in ("blob", "data")} == {
+        urlsplit(server.url).netloc
+    }
+    assert page.title() == "Gradient descent"
+    assert page.locator(".gd-app").bounding_box()["y"] == 0
+    expect(lost(page)).to_be_hidden()
+
+
+@pytest.mark.parametrize("goodbye", [True, False])
+def test_closing_a_tab_frees_its_kernel_at_once(page, visit, goodbye):
+    kernel = visit()
+    with page.expect_event("close"):
+        page.close(run_before_unload=goodbye)
+    browsing.wait_until(lambda: not browsing.alive(kernel), seconds=30)  # sooner than a lost one
+
+
+def test_a_dead_kernel_is_announced_and_reloading_restores_the_scene(page, visit):
+    kernel = visit()
+    rate = page.get_by_label("α =")
+    rate.fill("0.0123")
+    rate.press("Enter")
+    page.wait_for_url(re.compile("#.*0.0123"))
+    kernel.kill()
+    expect(lost(page)).to_be_visible(**WAIT)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Reload").click()
+    expect(rate).to_have_value("0.0123", **WAIT)
+    expect(lost(page)).to_be_hidden()
+
+
+def test_a_file_too_large_for_one_message_gets_through(page, visit, tmp_path):
+    rows = [f"{n % 997},{n % 991}.5" for n in range(1_200_000)]
+    (tmp_path / "large.csv").write_text("\n".join(["width,weight", *rows]))
+    assert (tmp_path / "large.csv").stat().st_size > 10 * 2**20
+    visit()
+    page.locator("input[type=file]").set_input_files(tmp_path / "large.csv")
+    expect(page.locator(".gd-app")).to_contain_text("1,200,000", **WAIT)
+
+
+def test_a_lost_network_is_announced_until_it_is_back(page, visit):
+    visit()
+    page.context.set_offline(True)
+    expect(lost(page)).to_be_visible(**WAIT)
+    page.context.set_offline(False)
+    expect(lost(page)).to_be_hidden(**WAIT)

@@ -1,0 +1,63 @@
+"""Installed far from the checkout, with only what setup.cfg declares, it serves and draws."""
+
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import browsing
+
+CHECKOUT = Path(__file__).parents[1]
+
+
+def run(*command, cwd):
+    subprocess.run(list(map(str, command)), cwd=cwd, check=True)
+
+
+@pytest.fixture(scope="module")
+def scripts(tmp_path_factory):
+    """A new environment's folder of programs. The tests share it, to download everything once."""
+    folder = tmp_path_factory.mktemp("environment")
+    venv.create(folder, symlinks=sys.platform != "win32")
+    return folder / ("Scripts" if sys.platform == "win32" else "bin")
+
+
+@pytest.fixture
+def source(tmp_path):
+    """A copy, so that nothing left by an earlier build can make up for a missing file."""
+    litter = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__")
+    return shutil.copytree(CHECKOUT, tmp_path / "source", ignore=litter)
+
+
+def wheel(source):
+    run(sys.executable, "-m", "build", cwd=source)
+    [built] = source.glob("dist/*.whl")
+    return built
+
+
+def git_url(source):
+    author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    run("git", "init", "--quiet", cwd=source)
+    run("git", "add", ".", cwd=source)
+    run("git", *author, "commit", "--quiet", "--no-gpg-sign", "--message=Copy", cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [wheel, git_url])
+def test_it_serves_the_page_and_writes_a_gif(package, source, scripts, page, tmp_path):
+    pip = [sys.executable, "-m", "pip", "--python", scripts.parent, "--quiet"]
+    run(*pip, "uninstall", "--yes", "gradient-descent-visualiser", cwd=tmp_path)
+    run(*pip, "install", "--no-compile", package(source), cwd=tmp_path)
+    shutil.move(source, tmp_path / "out of reach")
+
+    run(scripts / "visualiser", "gif", "houses", "-o", "x.gif", "--frames", 10, cwd=tmp_path)
+    with Image.open(tmp_path / "x.gif") as gif:
+        assert gif.n_frames == 10
+
+    with browsing.serving(cwd=tmp_path, python=scripts / "python") as server:
+        page.goto(server.url)
+        assert browsing.wait_for_picture(page).is_visible()
