@@ -19,6 +19,7 @@ from visualiser.engine.logistic import Logistic
 from visualiser.engine.problem import Problem
 from visualiser.engine.run import Run
 from visualiser.errors import InputError
+from visualiser.homework.check import check
 
 if TYPE_CHECKING:
     from visualiser.app.explorer import explore
@@ -32,6 +33,7 @@ __all__ = [
     "Logistic",
     "Problem",
     "Run",
+    "check",
     "descend",
     "edit",
     "explore",

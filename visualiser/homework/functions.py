@@ -1,0 +1,106 @@
+"""Checks a cost or a gradient function by trying it at several θ."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from visualiser.data.dataset import Array
+from visualiser.engine.problem import Problem
+from visualiser.errors import InputError
+from visualiser.homework.calling import Function
+from visualiser.homework.diagnosis import RESOLUTION, Comparison, diagnose
+from visualiser.homework.finding import Finding, Table
+from visualiser.homework.formula import DOUBLE, Formula, Precision, precisions
+from visualiser.homework.mistakes import Version, faulty_formulas
+from visualiser.text import number
+
+TRIALS = 8
+
+
+def check_functions(
+    problem: Problem, cost: Callable[..., Any] | None, gradient: Callable[..., Any] | None
+) -> list[Finding]:
+    findings = [
+        _check(problem, Function(problem, kind, function))
+        for kind, function in (("cost", cost), ("gradient", gradient))
+        if function is not None
+    ]
+    if len({finding.diagnosis.factor for finding in findings if finding.ok}) > 1:
+        findings[-1] = replace(
+            findings[-1], headline="Your gradient does not match your cost.", mismatched=True
+        )
+    return findings
+
+
+def _check(problem: Problem, function: Function) -> Finding:
+    """Some courses keep θ and y as columns. Judge the function by the shape that suits it."""
+    findings, failures = [], []
+    for as_columns in (False, True):
+        try:
+            findings.append(_check_with(problem, function, as_columns))
+        except InputError as failure:
+            failures.append(failure)
+        if findings and (findings[-1].ok is not False or findings[-1].suspects):
+            return findings[-1]
+    if not findings:
+        raise failures[0]
+    return findings[0]
+
+
+def _check_with(problem: Problem, function: Function, as_columns: bool) -> Finding:
+    kind, thetas, right = function.kind, _trial_thetas(problem), Formula.of(problem)
+    theirs = function.values(thetas, as_columns)
+    diagnosis = diagnose(
+        partial(_compare, kind, thetas, theirs),
+        right,
+        partial(faulty_formulas, problem, right),
+        precisions(DOUBLE),
+    )
+    headline = {
+        True: f"Your {kind} is right at all {len(thetas)} values of θ that were tried.",
+        False: f"Your {kind} is wrong.",
+        None: f"This problem can't show whether your {kind} is right: it is lost in rounding.",
+    }[diagnosis.ok]
+    shown = len(diagnosis.right.expected) - 1
+    place = ", ".join([*map(number, thetas[shown][:6]), *["…"] * (len(problem.terms) > 6)])
+    table = Table(
+        f"{kind.capitalize()} at θ = ({place})",
+        problem.terms if kind == "gradient" else (),
+        {},
+        theirs[shown],
+        diagnosis.right.expected[shown],
+        diagnosis.right.agrees[shown],
+    )
+    remarks = ["It was given θ and y as columns, of shape (n, 1)."] if as_columns else []
+    return Finding(headline, diagnosis, table, remarks)
+
+
+def _trial_thetas(problem: Problem) -> Array:
+    """Zero, then θ of all signs whose scores are modest, so that a textbook log(1 − h) is exact."""
+    weights = np.random.default_rng(0).normal(size=(TRIALS, len(problem.terms)))
+    weights *= 3 * problem.unit / np.abs(weights @ problem.columns).max(axis=1, keepdims=True)
+    if problem.model == "linear":
+        weights[::2, 0] += problem.y.mean()  # where the errors have both signs
+    weights[0] = 0
+    return weights @ problem.from_weights.T
+
+
+def _compare(
+    kind: str, thetas: Array, theirs: Array, version: Version, precision: Precision
+) -> Comparison:
+    formula = version.formula
+    evaluate = formula.cost if kind == "cost" else formula.gradient
+    noise = formula.cost_noise if kind == "cost" else formula.gradient_noise
+    expected, agrees, telling = [], [], []
+    for theta, value in zip(thetas, theirs, strict=True):
+        slack = noise(theta[None], precision)[0]
+        expected.append(np.atleast_1d(evaluate(theta)))
+        agrees.append(np.abs(value - expected[-1]) <= slack)
+        # At zero, much wrong code is right.
+        telling.append(theta.any() and (RESOLUTION * np.abs(expected[-1]) > slack).any())
+        if not agrees[-1].all():
+            break
+    return Comparison(np.array(expected), np.array(agrees), np.array(telling))

@@ -1,0 +1,107 @@
+"""The θ that a student's loop recorded: read into one array, and made into runs to draw."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from visualiser import limits, options
+from visualiser.data.dataset import Array
+from visualiser.engine import rules
+from visualiser.engine.descent import Descent, starting_theta
+from visualiser.engine.problem import Problem
+from visualiser.engine.run import Plan, Run
+from visualiser.errors import InputError
+from visualiser.homework.formula import DOUBLE, SINGLE
+from visualiser.text import counted, listed
+
+DRAWABLE = 1e150  # the cost of a larger weight would overflow
+
+
+class History:
+    def __init__(self, problem: Problem, thetas: Any, learning_rate: Any, start: Any) -> None:
+        if isinstance(thetas, Run):
+            learning_rate = thetas.learning_rate if learning_rate is None else learning_rate
+            start = thetas.plan.start if start is None else start
+            thetas = thetas.thetas
+        if learning_rate is None:
+            raise InputError("Give the rate that your loop used: check(…, learning_rate=0.1).")
+        self.problem = problem
+        self.rate: float = options.LEARNING_RATE.check(learning_rate)
+        if isinstance(start, np.ndarray):
+            start = np.ravel(start)  # it may be a column
+        self.start = starting_theta(problem, start)
+        self.rows = _rows(problem, thetas)
+        self.steps = len(self.path) - 1
+        if not self.steps:
+            raise InputError("This history holds only the start. Record θ after each step.")
+        self.repeats_one_array = (
+            isinstance(thetas, Sequence) and len(thetas) > 1 and thetas[-1] is thetas[-2]
+        )
+
+    @cached_property
+    def path(self) -> Array:
+        return self.path_from(self.start)
+
+    def path_from(self, start: Array) -> Array:
+        """The start, then θ after each step, whether or not the start was recorded."""
+        recorded = any(np.array_equal(self.rows[0], form) for form in (start, _single(start)))
+        return np.vstack([start, self.rows[1:] if recorded else self.rows])
+
+    @cached_property
+    def storing(self) -> np.finfo:
+        """Go by the numbers, since a list of float32 values may have lost its type."""
+        steps = self.path[1:]
+        return SINGLE if np.array_equal(steps, _single(steps), equal_nan=True) else DOUBLE
+
+    def runs(self, factor: float) -> tuple[Run, Run]:
+        """Theirs, for as long as it can be drawn, and the right one under their convention."""
+        plan = Plan(rules.batch, factor * self.rate, self.steps, 0.0, self.start, label="correct")
+        right = Descent(self.problem, plan)
+        right.advance()
+
+        with np.errstate(all="ignore"):
+            drawable = np.abs(self.path @ self.problem.to_weights.T).max(axis=1) < DRAWABLE
+        drawable[0] = True
+        thetas = self.path[np.logical_and.accumulate(drawable)]
+        first_cost, last_cost = self.problem.cost(thetas[[0, -1]])
+        blew_up = len(thetas) < len(self.path) and last_cost > first_cost
+
+        def your_code(problem: Problem, theta: Array, learning_rate: float) -> Iterator[Array]:
+            yield from thetas[1:]
+
+        plan = replace(plan, rule=your_code, iterations=len(thetas) - 1, label="your code")
+        return Run(self.problem, plan, thetas, blew_up=bool(blew_up)), right.run
+
+
+def _single(values: Array) -> Array:
+    with np.errstate(over="ignore"):
+        return values.astype(np.float32)
+
+
+def _rows(problem: Problem, thetas: Any) -> Array:
+    terms = problem.terms
+    needed = (
+        f"A history is a list with a θ for each step, and each θ has "
+        f"{counted(len(terms), 'number')} ({listed(terms)})."
+    )
+    try:
+        given = thetas if isinstance(thetas, Sequence) else np.asarray(thetas)
+        most = min(limits.ITERATIONS, limits.ITERATIONS_TIMES_TERMS // len(terms))
+        limits.refuse_above(most, len(given) - 1, "steps", "Check the first few thousand.")
+        rows = [np.asarray(row, dtype=float).ravel() for row in given]
+    except InputError:
+        raise
+    except (ValueError, TypeError, OverflowError):
+        raise InputError(f"Can't read this {type(thetas).__name__} as numbers. {needed}") from None
+    if not rows:
+        raise InputError(f"This history is empty. {needed}")
+    for index, row in enumerate(rows):
+        if len(row) != len(terms):
+            hint = ""
+            if len(rows) == len(terms):
+                hint = " Is it on its side?" if len(row) > 1 else " Is it only the last θ?"
+            raise InputError(f"Row {index} has {counted(len(row), 'number')}. {needed}{hint}")
+    return np.array(rows)

@@ -1,0 +1,64 @@
+"""What `check` returns: a result for programs, and text and HTML for people."""
+
+import textwrap
+from functools import cached_property
+from html import escape
+
+from visualiser.engine.run import Run
+from visualiser.homework.finding import Finding
+from visualiser.homework.history import History
+
+
+class Report:
+    """The verdict on a history, a cost and a gradient: the first that is wrong speaks for all.
+
+    ok                True, False, or None where the numbers can't tell. The report is true if ok.
+    first_wrong_step  Step 1 is the first update. None if no step is wrong.
+    cause             A short fixed phrase. None unless exactly one explanation fits.
+    suspects          Every known mistake that fits. If ok, those that would not have shown.
+    runs              Their run and the right one, which `plot`, `save` and `explore` draw.
+    """
+
+    def __init__(self, findings: list[Finding], history: History | None) -> None:
+        self._findings, self._history = findings, history
+        worst = min(findings, key=lambda each: ([False, None, True].index(each.ok), not each.cause))
+        self.ok, self.cause, self.suspects = worst.ok, worst.cause, worst.suspects
+        self.first_wrong_step = findings[0].first_wrong_step
+
+    @cached_property
+    def runs(self) -> tuple[Run, ...]:
+        return self._history.runs(self._findings[0].diagnosis.factor) if self._history else ()
+
+    def __bool__(self) -> bool:
+        return bool(self.ok)
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(_text, self._findings))
+
+    def _repr_html_(self) -> str:
+        # The classes stop a notebook from reading the $ in a column's name as mathematics.
+        parts = "".join(map(_html, self._findings))
+        return f'<div class="tex2jax_ignore mathjax_ignore">{parts}</div>'
+
+
+def _text(finding: Finding) -> str:
+    cells = finding.table.cells()
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = ["   ".join([*map(str.rjust, row[:-1], widths), row[-1]]).rstrip() for row in cells]
+    table = textwrap.indent("\n".join([finding.table.caption, *lines]), "  ")
+    words = [textwrap.fill(each, 96, break_on_hyphens=False) for each in finding.paragraphs()]
+    return "\n".join([finding.headline, "", table, "", *words]).rstrip()
+
+
+def _html(finding: Finding) -> str:
+    def row(cells: list[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    head, *body = finding.table.cells()
+    return (
+        f"<p><b>{escape(finding.headline)}</b></p>"
+        f'<table style="margin-left: 0"><caption>{escape(finding.table.caption)}</caption>'
+        f"<thead>{row(head, 'th')}</thead>"
+        f"<tbody>{''.join(row(cells, 'td') for cells in body)}</tbody></table>"
+        + "".join(f"<p>{escape(paragraph)}</p>" for paragraph in finding.paragraphs())
+    )
