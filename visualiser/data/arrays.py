@@ -38,7 +38,7 @@ def from_dataset(data: Dataset) -> Table:
     if (classes := data.classes) and classes.positive != text_of(classes.positive_value):
         y = np.where(y == classes.positive_value, classes.positive, classes.negative)
     columns = [
-        Column(name, cells, heading=name, unit=data.units.get(name, ""))
+        Column(name, cells, name, data.units.get(name, ""), coding=data.codings.get(name))
         for name, cells in zip([*data.x_names, data.y_name], [*data.x.T, y], strict=True)
     ]
     return Table(

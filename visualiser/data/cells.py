@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from visualiser.text import listed
@@ -47,6 +48,14 @@ class Number(NamedTuple):
         """The decimal mark that this spelling proves, if it proves one."""
         return "," if math.isnan(self.with_point) else "." if math.isnan(self.with_comma) else None
 
+    @property
+    def is_ambiguous(self) -> bool:
+        return not self.mark and self.with_point != self.with_comma
+
+    @property
+    def either(self) -> str:
+        return f"{text_of(self.with_point)} or {text_of(self.with_comma)}"
+
     def value(self, usual_mark: str) -> float:
         return self.with_point if (self.mark or usual_mark) == "." else self.with_comma
 
@@ -73,6 +82,14 @@ def parse_number(text: str) -> Number | None:
     if all(map(math.isnan, readings)):
         return None
     return Number(readings[0], readings[1], part["currency"] + part["unit"])
+
+
+def parse_date(text: str) -> datetime | None:
+    try:
+        date = datetime.fromisoformat(text.replace("/", "-"))
+    except ValueError:
+        return None
+    return date if date.tzinfo else date.replace(tzinfo=UTC)
 
 
 def decimal_mark(numbers: Iterable[Number | None]) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -14,11 +14,12 @@ from visualiser.data.cells import (
     Number,
     decimal_mark,
     is_missing,
+    parse_date,
     parse_number,
     quoted,
     text_of,
 )
-from visualiser.data.dataset import Array
+from visualiser.data.dataset import Array, Coding
 
 _SAMPLE = 1_000  # cells that decide what kind a long column is
 
@@ -27,6 +28,7 @@ class Reading(NamedTuple):
     values: Array  # not finite where a cell can't be used
     unit: str = ""
     notes: tuple[str, ...] = ()
+    coding: Coding = Coding()
 
 
 class Distinct(NamedTuple):
@@ -42,6 +44,7 @@ class Column:
     unit: str = ""
     decimal: str | None = "."  # the mark that the rest of the file proves, if any
     likely_decimal: str = "."  # the one to assume, aloud, where nothing is proved
+    coding: Coding | None = None  # of cells that a Dataset has converted already
 
     @cached_property
     def kind(self) -> Literal["numbers", "dates", "text"]:
@@ -83,7 +86,8 @@ class Column:
     @cached_property
     def numbers(self) -> Reading:
         if self.cells.dtype.kind in "iuf":
-            return Reading(self.cells.astype(float, copy=False), self.unit)
+            coding = self.coding or Coding(decimal="," if self.decimal == "," else None)
+            return Reading(self.cells.astype(float, copy=False), self.unit, (), coding)
         # Cells that are numbers already must not be read again under another decimal mark.
         ready = np.array(list(map(_is_number, self.cells.tolist())), bool)
         given = self.cells[ready].astype(float)
@@ -97,19 +101,21 @@ class Column:
         values = np.empty(len(ready))
         values[ready] = given if "" in units else np.nan
         values[~ready] = np.array([n.value(mark) if n else np.nan for n in parsed])[codes]
-        return Reading(values, self.unit or max(units), self._describe(texts, parsed, mark))
+        coding = Coding(decimal=mark if mark == "," or any("," in text for text in texts) else None)
+        return Reading(values, self.unit or max(units), self._describe(texts, parsed, mark), coding)
 
     @cached_property
     def days(self) -> Reading:
         """Dates as days since the earliest. Only year-first dates: 01/02/2024 could be either."""
         texts, codes = self.distinct
-        dates = [_parse_date(text) for text in texts]
+        dates = [parse_date(text) for text in texts]
         first = min(filter(None, dates), default=None)
         if first is None:
             return Reading(np.full(len(codes), np.nan))
         days = np.array([(date - first) / timedelta(days=1) if date else np.nan for date in dates])
         unit = f"days since {first.replace(tzinfo=None)}".removesuffix(" 00:00:00")
-        return Reading(days[codes], unit, (f"Read the dates in {quoted(self.name)} as {unit}.",))
+        note = f"Read the dates in {quoted(self.name)} as {unit}."
+        return Reading(days[codes], unit, (note,), Coding(first_date=first))
 
     def _describe(
         self, texts: list[str], parsed: list[Number | None], mark: str
@@ -118,12 +124,11 @@ class Column:
         proved = self.decimal or decimal_mark(parsed)
         numbers = [(text, n) for text, n in zip(texts, parsed, strict=True) if n]
         for text, number in [] if proved else numbers:
-            if number.with_point != number.with_comma and ("," in text or mark == ","):
-                either = f"{text_of(number.with_point)} or {text_of(number.with_comma)}"
+            if number.is_ambiguous and ("," in text or mark == ","):
                 return (
-                    f"{quoted(text)} in {quoted(self.name)} could be {either}, and was read as "
-                    f"{text_of(number.value(mark))}. If that is wrong, save the file with decimal "
-                    "points, commas between cells and no thousands marks.",
+                    f"{quoted(text)} in {quoted(self.name)} could be {number.either}, and was "
+                    f"read as {text_of(number.value(mark))}. If that is wrong, save the file with "
+                    "decimal points, commas between cells and no thousands marks.",
                 )
         for text, number in numbers:
             if not _is_spelt_plainly(text, value := number.value(mark)):
@@ -153,11 +158,3 @@ def _is_spelt_plainly(text: str, value: float) -> bool:
         return float(text) == value
     except ValueError:
         return False
-
-
-def _parse_date(text: str) -> datetime | None:
-    try:
-        date = datetime.fromisoformat(text.replace("/", "-"))
-    except ValueError:
-        return None
-    return date if date.tzinfo else date.replace(tzinfo=UTC)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from visualiser import limits
 from visualiser.data.cells import is_missing, parse_number, quoted, quoted_list, text_of
 from visualiser.data.column import Column, Reading
-from visualiser.data.dataset import Dataset
+from visualiser.data.dataset import Coding, Dataset
 from visualiser.data.labels import labels_of, number_classes, text_classes, text_labels, yes_like
 from visualiser.errors import InputError
 from visualiser.text import counted, listed
@@ -70,6 +70,7 @@ def convert(x: Sequence[Column], y: Column, positive: object, rows: RowNames) ->
         dropped_rows=len(keep) - values.shape[1],
         notes=tuple(notes),
         units={c.name: r.unit for c, r in zip([*x, y], readings, strict=True) if r.unit},
+        codings={c.name: r.coding for c, r in zip(x, readings[:-1], strict=True)},
     )
 
 
@@ -85,7 +86,8 @@ def _as_numbers(column: Column) -> Reading:
     note = (
         f"In {quoted(column.name)}, {quoted(labels[one])} is 1 and {quoted(labels[1 - one])} is 0."
     )
-    return Reading(np.where(codes < 0, np.nan, codes == one), f"1 = {labels[one]}", (note,))
+    coding = Coding(labels=(labels[1 - one], labels[one]))
+    return Reading(np.where(codes < 0, np.nan, codes == one), f"1 = {labels[one]}", (note,), coding)
 
 
 def _refusal_of_text(column: Column) -> str:

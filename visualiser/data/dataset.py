@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,15 @@ class Classes:
         return self.positive_value == 1 and self.positive != "1"
 
 
+@dataclass(frozen=True)
+class Coding:
+    """How a feature's cells became numbers, so that a new case can be read alike."""
+
+    first_date: datetime | None = None  # day 0
+    labels: tuple[str, ...] = ()  # those of 0 and 1
+    decimal: str | None = None  # the decimal mark, where numbers were written with commas
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Finite numbers, one row a case. Make one with `load`."""
@@ -36,6 +46,7 @@ class Dataset:
     dropped_rows: int = 0
     notes: tuple[str, ...] = ()  # whatever was dropped, converted or assumed in reading
     units: Mapping[str, str] = field(default_factory=dict)  # by column name, where known
+    codings: Mapping[str, Coding] = field(default_factory=dict)  # by feature name
 
     def __len__(self) -> int:
         return len(self.y)

@@ -3,11 +3,9 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from visualiser.data.dataset import Array, Dataset
-from visualiser.errors import InputError
-from visualiser.text import counted, listed, number
+from visualiser.data.cases import as_cases
+from visualiser.data.dataset import Array
+from visualiser.text import number
 
 if TYPE_CHECKING:
     from visualiser.engine.problem import Problem
@@ -33,6 +31,11 @@ class Solution:
     def quality(self) -> float:
         """`r_squared` or `accuracy`, whichever the model has."""
         return self.problem.quality(self.weights)
+
+    @property
+    def quality_in_words(self) -> str:
+        is_share = self.problem.model == "logistic"
+        return f"{self.quality:.1%}" if is_share else number(round(self.quality, 10), 4)
 
     @property
     def r_squared(self) -> float | None:
@@ -64,23 +67,3 @@ class Exact(Solution):
     @property
     def unique(self) -> bool:
         return not self.problem.flat_directions.size
-
-
-def as_cases(x: Any, data: Dataset) -> Array:
-    """New cases as rows × features. A DataFrame or a dict is read by its column names."""
-    names = data.x_names
-    needed = f"A case needs {counted(len(names), 'number')}: {listed(names)}."
-    if hasattr(x, "columns") or isinstance(x, dict):
-        given = {str(name).strip().casefold(): name for name in x}
-        if missing := [name for name in names if name.casefold() not in given]:
-            raise InputError(f"The new cases have no {listed(missing)}. {needed}")
-        x = np.column_stack([x[given[name.casefold()]] for name in names])
-    try:
-        cases = np.asarray(x, dtype=float)
-    except (ValueError, TypeError):
-        raise InputError(f"The new cases are not a table of numbers. {needed}") from None
-    if cases.ndim < 2:
-        cases = cases.reshape(-1, 1) if len(names) == 1 else cases.reshape(1, -1)
-    if cases.shape[1:] != (len(names),):
-        raise InputError(f"{needed} These have {cases.shape[-1]}.")
-    return cases
