@@ -155,6 +155,12 @@ def test_thousands_of_float32_steps(model, scaling):
     assert gd.check(problem, [row.tolist() for row in history], learning_rate=rate).ok
 
 
+def test_a_gradient_that_piles_up_is_named_after_many_float32_steps():
+    problem = gd.Linear(gd.load("iris"), scaling="minmax")
+    history = descend(problem, 0.02, 1000, "accumulate", dtype=np.float32)
+    assert gd.check(problem, history, learning_rate=0.02).cause == "gradient never reset"
+
+
 def test_float32_data_with_a_float64_theta():
     problem = houses("standard")
     X, theta, history = problem.X.astype(np.float32), np.zeros(2), []

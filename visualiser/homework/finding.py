@@ -78,8 +78,8 @@ class Finding:
         elif self.ok and self.suspects:
             yield (
                 "These numbers can't reveal every mistake. They would be the same with "
-                f"{_quoted(self.suspects, 'or')}. To be sure, check again on other terms: unscaled "
-                "features, a start that is not zero, more steps or a larger rate."
+                f"{_quoted(self.suspects, 'or')}. To be sure, check again with unscaled features, "
+                "a start that is not zero, more steps or another rate."
             )
         if self.diagnosis.factor != 1 and self.ok is not None:
             share = "twice" if self.diagnosis.factor > 1 else "half"

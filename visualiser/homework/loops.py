@@ -64,8 +64,10 @@ def gradient_a_step_late(gradient: Gradient, theta: Array, rate: float) -> Itera
 
 
 def gradient_never_reset(gradient: Gradient, theta: Array, rate: float) -> Iterator[Array]:
-    total = np.zeros_like(theta)
+    previous = theta.copy()
     while True:
+        total = (previous - theta) / rate  # read from their last move, rounding and all
+        previous = theta.copy()
         total += gradient(theta)
         theta -= rate * total
         yield theta

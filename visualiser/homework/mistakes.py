@@ -13,8 +13,8 @@ from visualiser.homework import loops
 from visualiser.homework.formula import Formula, squared_error
 
 ADVICE = {
-    "flipped sign": "The error is h − y, and a step subtracts the gradient: θ − α∇J. "
-    "The cost itself is never negative.",
+    "flipped sign": "The error is h − y, a step subtracts the gradient, and a cost is never "
+    "negative.",
     "sum for a mean": "Divide the sum over the rows by their number, m.",
     "parameters updated one at a time": "Later parameters see the new values of earlier ones. "
     "Work out the whole gradient first, then change θ.",
@@ -27,7 +27,7 @@ ADVICE = {
     "intercept stored last": "Here θ₀ is the intercept, so the column of ones comes first.",
     "features scaled differently": "Use problem.X, or make a problem with the scaling you used.",
     "gradient never reset": "Each gradient is added to those before. Start from zero at each step.",
-    "update not kept": "Every step begins from the start again. Assign the new value to θ.",
+    "update not kept": "θ is still the start when each step begins. Assign the new value to it.",
     "whole-number parameters": "An array of integers drops the fractions. Begin with np.zeros(n).",
     "missing penalty": "This problem has a ridge penalty: λ/2m times the sum of squares of θ.",
     "penalised intercept": "Ridge leaves θ₀ out of the penalty.",

@@ -110,13 +110,13 @@ def _is_one_array(history: History, right: Formula, diagnosis: Diagnosis) -> boo
         return False
     if history.repeats_one_array and not diagnosis.suspects:
         return True
-    last = history.path[-1]
+    last, rounding = history.path[-1], history.steps * float(history.storing.eps)
     for factor in CONVENTIONS:
         steps = loops.right(right.times(factor).gradient, history.start.copy(), history.rate)
         # Their first row may have been the start, or the first step.
         for end in islice(steps, history.steps - 2, history.steps):
-            journey = np.abs(end - history.start).max()
-            if np.abs(last - end).max() <= 1e-3 * journey < np.inf:
+            slack = 1e-3 * np.abs(end - history.start).max() + rounding * np.abs(end)
+            if np.isfinite(end).all() and (np.abs(last - end) <= slack).all():
                 return True
     return False
 
