@@ -7,8 +7,12 @@ from importlib import import_module
 
 from benchmarks.report import machine, ranked_gaps, table
 
-HEADLINE = ["descent", "exports", "growth", "reading", "slider"]
-ON_REQUEST = []
+HEADLINE = [
+    *("descent", "exports", "growth", "reading"),
+    *("slider", "dragging", "menus", "playback", "loading", "memory", "long_jobs"),
+]
+ON_REQUEST = ["wide", "classroom"]
+FILES = {"classroom": "classroom_targets"}  # every other group's file has its name
 
 
 def main():
@@ -27,7 +31,7 @@ def main():
     rows = []
     with redirect_stdout(sys.stderr):  # progress, and whatever the servers say
         for group in groups:
-            for row in import_module(f"benchmarks.{group}").rows():
+            for row in import_module(f"benchmarks.{FILES.get(group, group)}").rows():
                 print(f"{group}:", *row.cells(), sep="  ", flush=True)
                 rows.append(row)
     print(table(rows), ranked_gaps(rows), machine(), sep="\n\n")

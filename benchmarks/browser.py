@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import sync_playwright
 
-from browsing import PATIENCE, launch_chromium, serving
+from browsing import launch_chromium, serving
 from driving import Driver
 
 PROBE = Path(__file__).with_name("probe.js")
@@ -60,7 +60,7 @@ def tab(browser, density=1, height=768):
     with browser.new_context(**screen) as context:
         context.add_init_script(path=PROBE)
         page = context.new_page()
-        page.set_default_timeout(1000 * PATIENCE)
+        page.set_default_timeout(60_000)
         yield page
         page.goto("about:blank")  # as closing a tab does, this frees its kernel
 

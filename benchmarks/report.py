@@ -40,7 +40,8 @@ class Row:
         if self.at_least is not None:
             return f"≥ {self._amount(self.at_least)}", self.at_least / np.median(self.ours)
         if self.at_most is not None:
-            return f"≤ {self._amount(self.at_most)}", np.median(self.ours) / self.at_most
+            ours = np.median(self.ours)
+            return f"≤ {self._amount(self.at_most)}", ours and ours / max(self.at_most, 1e-9)
         return "", 0
 
     def cells(self):
