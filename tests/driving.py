@@ -47,7 +47,7 @@ class Driver:
         self.field(label).press("Enter")
 
     def unfold(self, title):
-        self.app.locator(".jupyter-widget-Collapse-header", has_text=title).click()
+        self.button(title).press("Enter")
 
     def upload(self, name, content):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}

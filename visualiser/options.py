@@ -166,10 +166,25 @@ START = Option(
     "start",
     "Start",
     "the first θ, as descended and intercept first, such as 0,1 (default: zeros)",
-    "a list of numbers, such as 0, 1",
+    "a list of numbers within ±1e100, such as 0, 1",
     _numbers,
 )
 
+
+def _memory(name: str) -> Option:
+    expected = "at least 0 and below 1"
+    return Option(name, name, "how much is kept each step", expected, _between(0, 1 - 1e-12))
+
+
+OF_THE_RULES = {
+    option.name: option
+    for option in (
+        BATCH_SIZE,
+        _count("seed", "Seed", "picks the mini-batches", 0, 2**53),
+        *map(_memory, ("beta", "beta1", "beta2")),
+        Option("epsilon", "ε", "keeps Adam from dividing by 0", "at least 0", _between(0, 1e100)),
+    )
+}
 NEW_CASE = Option(
     "new_case",
     "New case",

@@ -146,6 +146,20 @@ def test_a_point_dragged_across_the_threshold_changes_its_label(visit):
     expect(ui.table).to_contain_text("Newton's method")
 
 
+def test_a_swipe_between_the_points_scrolls_and_edits_nothing(visit):
+    ui = visit(size=(420, 700), has_touch=True)
+    scene = ui.scene_of(gd.descend(houses()))
+    ui.wait_to_show(scene)
+    x, y = ui.place(scene, FIT, 2.6, 20)
+    finger = Finger(ui.page)
+    finger.down((x, y))
+    for rise in range(20, 200, 20):
+        finger.move((x, y - rise))
+    finger.up()
+    wait_until(lambda: ui.canvas.bounding_box()["y"] < 0, 30)
+    ui.wait_to_show(scene)
+
+
 def test_influential_points_are_left_out_in_one_click(visit):
     ui = visit('data=anscombe&x=["x3"]&y=y3')
     ui.unfold("Points")
@@ -163,17 +177,18 @@ def test_pins_side_by_side_the_surface_and_hiding(visit):
     ui.wait_to_show(ui.scene_of(second, first))
 
     ui.unfold("View")
-    ui.button("Compare scaled and unscaled").click()
+    ui.button("Scaled beside unscaled").click()
     ui.field("3D cost surface").check()
     ui.field("Hide the exact answer").check()
     runs = (second, first, gd.descend(houses("standard")))
     scene = ui.scene_of(*runs, panels=("fit", "surface", "convergence"), show_exact=False)
     assert len(scene.panels) == 4
-    ui.wait_to_show(scene)
+    ui.wait_to_show(scene, 0)
     assert not (ui.pixels() == np.array([0x00, 0x72, 0xB2])).all(axis=-1).any()
     expect(ui.cell("area", 2)).to_have_text("?")
 
-    for _ in range(3):
+    for rate in "123":
+        ui.type("α =", rate)
         ui.button("Pin this run to compare").click()
     expect(ui.message).to_contain_text("Up to 4")
 

@@ -67,10 +67,9 @@ def the_normal_equation(asked, answered):
     one, other = answered.runs
     assert one.verdict.kind == other.verdict.kind == "many optima"
     assert one.cost == pytest.approx(other.cost)
-    assert abs(one.coefficients[1] - other.coefficients[1]) > 1
-    for left_out in answered.data.x_names:
-        x = [name for name in answered.data.x_names if name != left_out]
-        assert gd.Linear(gd.load("galton", x=x)).exact.unique
+    assert abs(one.coefficients[1] - other.coefficients[1]) > 0.5
+    assert (answered.data.x[:, 0] == answered.data.x[:, 1]).all()
+    assert finished(answered.settings.changed(x=("x1",))).problem.exact.unique
 
 
 @claim
@@ -95,14 +94,14 @@ def one_outlier(asked, answered):
 def a_probability(asked, answered):
     sigmoid, line = (run.predict(answered.settings.new_case) for run in answered.runs)
     assert 0.5 < sigmoid < 1 < line
-    assert asked.runs[0].predict(asked.settings.new_case) == line
+    assert asked.runs[0].predict(answered.settings.new_case) == line
 
 
 @claim
 def a_decision_boundary(asked, answered):
     run = answered.runs[0]
     assert run.accuracy > 0.85
-    assert run[30].accuracy == pytest.approx(run.accuracy, abs=0.02)
+    assert run[1].accuracy == pytest.approx(run.accuracy, abs=0.02)
     assert np.linalg.norm(run.theta) > 1.5 * np.linalg.norm(run[30].theta)
 
 
@@ -119,6 +118,7 @@ def a_curved_boundary(asked, answered):
     assert answered.runs[0].accuracy > asked.runs[0].accuracy + 0.15
     a, b, c = answered.runs[0].coefficients[3:]
     assert b**2 < 4 * a * c  # an ellipse
+    assert finished(answered.settings.changed(degree=6)).problem.exact is None
 
 
 @claim

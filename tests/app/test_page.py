@@ -97,6 +97,30 @@ def test_play_pause_and_step(visit):
     ui.wait_to_show(scene)
 
 
+def test_playing_carries_on_through_a_reframe_and_a_resize(visit):
+    ui = visit()
+    ui.slide("rate", 0.6)
+    ui.button("Play").click()
+    ui.page.set_viewport_size({"width": 1300, "height": 768})
+    wait_until(lambda: 20 < shown_step(ui) < 200, 30)
+    expect(ui.button("Pause")).to_be_visible()
+
+
+def test_a_change_while_playing_shows_the_whole_new_run(visit):
+    ui = visit()
+    ui.button("Play").click()
+    wait_until(lambda: shown_step(ui) < 100)
+    ui.type("α =", "0.4")
+    ui.wait_to_show(ui.scene_of(gd.descend(houses(), learning_rate=0.4)))
+
+
+def test_the_sliders_have_names_and_work_from_the_keyboard(visit):
+    ui = visit()
+    ui.app.locator(".gd-rate .noUi-handle").focus()
+    ui.app.get_by_role("slider", name="Learning rate").press("ArrowRight")
+    expect(ui.field("α =")).to_have_value("0.132")
+
+
 def test_examples_columns_and_options(visit):
     ui = visit()
     ui.choose("Example", "Palmer penguins")

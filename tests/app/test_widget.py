@@ -55,6 +55,7 @@ def test_a_students_path_is_shown_over_the_right_one():
     explorer = shown(report)
     assert [trace.label for trace in explorer.session.picture.traces] == ["your code", "correct"]
     assert (explorer.run.thetas == -right.thetas).all()
+    assert "sign" in explorer.readouts.verdict.value
 
 
 def test_a_rule_that_raises_leaves_the_last_good_state():
@@ -77,6 +78,38 @@ def test_editing_points_never_changes_the_model_or_the_data():
     assert set(explorer.run.problem.y) == {5, 7}
     assert explorer.run.problem.model == "linear"
     assert list(data.y) == [5, 5, 7, 9]
+
+
+def test_undo_brings_back_dropped_edits_but_stops_at_a_lesson():
+    explorer = shown()
+    explorer.points.add.value = "1,5; 300"
+    explorer.data.x.value = ("age",)
+    explorer.points.undo.click()
+    assert explorer.run.problem.data.x[-1].tolist() == [1.5]
+    explorer.points.remove.value = "151"
+    assert explorer.session.settings.edits == {}
+    explorer.teaching.menu.value = "the-cliff"
+    explorer.points.undo.click()
+    assert explorer.run.problem.rows == 150
+
+
+def test_reveal_shows_the_scene_that_the_answer_is_about():
+    explorer = shown()
+    explorer.teaching.menu.value = "no-optimum"
+    assert "separable" not in explorer.readouts.notes.value
+    explorer.controls.fields["iterations"].value = "7"
+    explorer.teaching.onward.click()
+    assert f"after {explorer.run.iterations:,} it is" in explorer.teaching.words.value
+
+
+def test_the_working_for_momentum_adds_up():
+    run = gd.descend(houses(), "momentum", beta=0.7)
+    lines = re.findall(
+        r"v. ← (\S+) × \(?([^\s)]+)\)? \+ \(?([^\s)]+)\)? = (\S+)", plain(working.step_html(run, 3))
+    )
+    beta, last, gradient, velocity = np.array(lines, float).T
+    assert beta * last + gradient == pytest.approx(velocity, rel=1e-4)
+    assert gradient == pytest.approx(run[3].gradient, rel=1e-5)
 
 
 def test_old_runs_and_problems_are_freed():

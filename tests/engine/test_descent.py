@@ -1,5 +1,7 @@
 """The loop, its record and its forecast, against the textbook's few lines."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -112,6 +114,23 @@ def test_the_suggested_rate_converges():
     assert gd.descend(houses(), learning_rate=suggested).status == "converged"
 
 
+@pytest.mark.parametrize("model", ["linear", "logistic"])
+@pytest.mark.parametrize("share", [0.1, 0.6, 0.9, 0.97, 0.999])
+def test_a_rate_that_is_called_quicker_is(model, share):
+    problem = random_problem(5, model, scaling="minmax")
+    run = gd.descend(problem, learning_rate=share * 2 / problem.valley[0][0])
+    assert share > 0.1 or "quicker" in run.verdict.reason
+    for advised in re.findall(r"α = (\S+) would be quicker", run.verdict.reason):
+        assert gd.descend(problem, learning_rate=float(advised)).iterations < run.iterations
+
+
+def test_nearly_separable_irises_converge_by_default():
+    run = gd.descend(
+        gd.Logistic(gd.load("iris", x=[1, 2, 3, 4], y="species", positive="virginica"))
+    )
+    assert run.status == "converged"
+
+
 def test_a_start_at_the_optimum_needs_no_step():
     run = gd.descend(tiny(), start=[1 / 3, 1.5])
     assert (run.status, run.iterations) == ("converged", 0)
@@ -138,6 +157,8 @@ def test_predictions_take_lists_and_frames():
         ({"start": [1]}, "start.*2 numbers"),
         ({"start": [1, float("inf")]}, "start"),
         ({"rule": "rmsprop"}, "batch, minibatch"),
+        ({"rule": "momentum", "beta": 1.5}, "beta.*below 1"),
+        ({"rule": "minibatch", "seed": -1}, "seed"),
         ({"learningrate": 1}, "learningrate"),
     ],
 )

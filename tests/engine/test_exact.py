@@ -8,6 +8,7 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy.optimize import approx_fprime, linprog
+from sklearn.datasets import load_breast_cancer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
 
@@ -177,3 +178,28 @@ def test_a_large_landscape_is_sampled_but_keeps_the_true_optimum():
     assert problem.landscape_rows < problem.rows
     assert costs.argmin() == 0
     assert costs[0] == pytest.approx(problem.exact.cost)
+
+
+@pytest.mark.parametrize("sentinel", [99_999_999, 1e10])
+def test_a_sentinel_value_is_not_taken_for_separation(sentinel):
+    x, y = [1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1]
+    oracle = sm.Logit(y, sm.add_constant(x)).fit(disp=False)
+    exact = gd.Logistic(gd.load(x=[*x, sentinel], y=[*y, 1])).exact
+    assert_allclose(exact.coefficients, oracle.params, rtol=1e-4)
+
+
+def test_overlapping_classes_are_never_called_separable_at_a_high_degree():
+    x, y = load_breast_cancer(return_X_y=True)
+    data = gd.load(x=x[:, 13], y=y)
+    costs = [gd.Logistic(data, degree=degree).exact.cost for degree in (4, 5, 6)]
+    assert costs == sorted(costs, reverse=True)
+    with pytest.raises(gd.InputError, match="nearly separable"):
+        gd.descend(gd.Logistic(data, degree=10))
+
+
+def test_collinear_terms_in_wild_units_still_get_an_optimum():
+    random = np.random.default_rng(0)
+    start, length = 1.7e9 + random.integers(12_000, size=30), random.integers(500, size=30)
+    data = gd.load(x=np.c_[start, start + length, length], y=length / 10 + random.normal(size=30))
+    costs = [gd.Linear(data, scaling, degree=2).exact.cost for scaling in SCALINGS]
+    assert costs == pytest.approx([costs[0]] * 3)

@@ -107,6 +107,7 @@ def test_a_perfect_fit_and_a_constant_target():
 
 def test_a_target_far_from_zero():
     x = np.arange(10.0)
-    run = gd.descend(gd.Linear(gd.load(x=x, y=1e9 + 2 * x + np.sin(x))))
+    run = gd.descend(gd.Linear(gd.load(x=x, y=1.7e12 + 2 * x + np.sin(x))))
     assert run.status == "converged"
     assert_allclose(run.coefficients, run.problem.exact.coefficients, rtol=1e-5)
+    assert run.cost == pytest.approx(run.problem.exact.cost, rel=0.01)

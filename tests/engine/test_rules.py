@@ -42,7 +42,11 @@ def test_a_batch_of_one_is_stochastic_descent():
         oracle.partial_fit(problem.X[step.rows, 1:], problem.y[step.rows])
         assert_allclose(step.theta, np.append(oracle.intercept_, oracle.coef_))
     assert run.passes[-1] == pytest.approx(30 / problem.rows)
-    assert run.verdict.kind == "noisy"
+
+
+def test_only_a_minibatch_run_that_wanders_is_called_noisy():
+    assert gd.descend(houses("standard"), "minibatch").verdict.kind == "noisy"
+    assert gd.descend(houses(), "minibatch", learning_rate=1e-6).verdict.kind == "unfinished"
 
 
 def test_newton_step_for_step_against_statsmodels():

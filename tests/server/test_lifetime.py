@@ -71,7 +71,14 @@ def test_ctrl_c_while_a_class_warms_up_leaves_no_kernel():
         assert "Traceback" not in server.output
 
 
-def test_nothing_in_the_folder_or_the_users_jupyter_is_run_and_the_browser_gets_the_token(tmp_path):
+@pytest.mark.parametrize(
+    "command",
+    [[Path(sysconfig.get_path("scripts"), "visualiser")], [sys.executable, "-m", "visualiser"]],
+    ids=["script", "module"],
+)
+def test_nothing_in_the_folder_or_the_users_jupyter_is_run_and_the_browser_gets_the_token(
+    tmp_path, command
+):
     mark = tmp_path / "ran"
     trap = f"open({str(mark)!r}, 'w')"
     kernel = {"argv": [sys.executable, "-c", trap], "display_name": "Mine", "language": "python"}
@@ -88,8 +95,7 @@ def test_nothing_in_the_folder_or_the_users_jupyter_is_run_and_the_browser_gets_
     settings = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_PATH", "IPYTHONDIR"], str(tmp_path))
     settings["BROWSER"] = "echo browser opened %s"
 
-    command = Path(sysconfig.get_path("scripts"), "visualiser")
-    with browsing.running([command], cwd=tmp_path, environment=settings) as server:
+    with browsing.running([*command], cwd=tmp_path, environment=settings) as server:
         link = server.wait_to_print(r"(?<=browser opened )\S+(?=\s)")
         with Visitor(link) as visitor:
             assert visitor.open_page().connect().widgets()

@@ -27,7 +27,7 @@ class Canvas(anywidget.AnyWidget):
         super().__init__(**traits)
         self.session = session
         self.scene: Scene | None = None  # until a browser says how large it is
-        self.handlers: dict[str, Callable[[dict[str, Any]], None]] = {}
+        self.handlers: dict[str, Callable[[dict[str, Any]], None]] = {"size": self._resize}
         self.zones: Callable[[], dict[str, Any]] = dict  # where the pointer can do something
         self.on_paint: list[Callable[[], None]] = []
         self._window = (float(ROOMY), 768.0, 1.0)
@@ -58,7 +58,7 @@ class Canvas(anywidget.AnyWidget):
         if handler := self.handlers.get(message.get("type", "")):
             handler(message)
 
-    def resize(self, message: dict[str, Any]) -> None:
+    def _resize(self, message: dict[str, Any]) -> None:
         """Also how a browser that has just arrived, or has missed a patch, gets a whole picture."""
         self._window = (
             min(max(float(message["width"]), 240), limits.PICTURE_SIDE),

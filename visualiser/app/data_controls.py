@@ -1,20 +1,23 @@
 """Choosing the data: an example or a file, and its columns."""
 
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
 import ipywidgets
 
 from visualiser.app.intake import Intake
-from visualiser.app.parts import Parts, heading, offer, show
+from visualiser.app.parts import Parts, offer, show
 from visualiser.app.settings import OPENING, UPLOAD, Settings
 from visualiser.app.source import Source
 from visualiser.data.examples import EXAMPLES
 from visualiser.data.load import Upload
 from visualiser.data.table import Table
+from visualiser.markup import heading
 from visualiser.text import counted
 
 PREVIEW_COLUMNS = 40
+COLUMNS_IN_SIGHT = 8
 
 
 class DataControls:
@@ -53,6 +56,7 @@ class DataControls:
             "positive": self.positive,
             "preview": self.look,
         }
+        session.on_open.append(self._close_stale_preview)
         session.on_refresh.append(self.refresh)
 
     def open(self, upload: Upload) -> None:
@@ -66,7 +70,8 @@ class DataControls:
         session.announce("Reading…")
         session.sources[slot] = Source.read(file, sheet, encoding)
         self._file = None
-        self._try(Settings(data=slot))
+        session.draft = Settings(data=slot)
+        session.open(session.draft)
 
     def _reread(self, **choice: str | None) -> None:
         slot, file = self._file or (self._settings.data, self._source.file)
@@ -102,6 +107,9 @@ class DataControls:
     def _preview(self, wanted: bool) -> None:
         self._previewing, self._file = wanted, None
         self.session.refresh_soon()
+
+    def _close_stale_preview(self) -> None:
+        self._previewing &= self.session.work.source.file is not None
 
     @property
     def _settings(self) -> Settings:
@@ -155,16 +163,18 @@ class DataControls:
 
 
 def _cells(table: Table, x: tuple[str, ...], y: str | None) -> str:
-    names = table.names[:PREVIEW_COLUMNS]
-    roles = ["gd-target" if name == y else "gd-feature" if name in x else "" for name in names]
+    order = list(range(len(table.names)))
+    if len(order) > COLUMNS_IN_SIGHT:  # then bring the chosen ones to the front
+        order.sort(key=lambda place: (table.names[place] != y, table.names[place] not in x))
+    roles = dict.fromkeys(x, "gd-feature") | {y or "": "gd-target"}
 
-    def row(cells: Any, tag: str) -> str:
-        pairs = zip(roles, cells, strict=False)
-        return "".join(f'<{tag} class="{role}">{escape(cell[:40])}</{tag}>' for role, cell in pairs)
+    def row(cells: Sequence[str], tag: str) -> str:
+        shown = [(table.names[place], cells[place][:200]) for place in order[:PREVIEW_COLUMNS]]
+        return "".join(
+            f'<{tag} class="{roles.get(name, "")}">{escape(cell)}</{tag}>' for name, cell in shown
+        )
 
-    body = "".join(f"<tr>{row(cells, 'td')}</tr>" for cells in table.preview(4))
+    body = "".join(f"<tr>{row(cells, 'td')}</tr>" for cells in table.preview(3))
     size = f"{counted(len(table), 'row')}, {counted(len(table.names), 'column')}"
-    return (
-        f"{heading(f'{table.name}: {size}')}<div><table><thead><tr>{row(names, 'th')}</tr></thead>"
-        f"<tbody>{body}</tbody></table></div>"
-    )
+    rows = f"<thead><tr>{row(table.names, 'th')}</tr></thead><tbody>{body}</tbody>"
+    return heading(f"{table.name}: {size}") + f"<div><table>{rows}</table></div>"

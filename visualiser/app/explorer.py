@@ -30,6 +30,7 @@ from visualiser.data.examples import EXAMPLES
 from visualiser.data.load import Upload
 from visualiser.engine.problem import Problem
 from visualiser.engine.run import Run
+from visualiser.markup import NO_MATHS
 from visualiser.views.figure import scene_for_export
 from visualiser.views.picture import Picture, kind_of, runs_in
 
@@ -83,12 +84,12 @@ class Explorer(ipywidgets.Box):
         self.teaching = Teaching(parts, self.canvas, self.transport)
         self.sharing = Sharing(parts, self.canvas, self.teaching, is_page)
         self.readouts = Readouts(parts)
-        self.sidebar = Sidebar(parts)
+        self.sidebar = Sidebar(parts, elsewhere=() if is_page else ("learning_rate",))
         self.data.intake.on_file = self._open_file
         session.on_refresh.append(self._arrange)
         session.refresh()
 
-        classes = ["gd-app", "tex2jax_ignore", "mathjax_ignore", *["gd-page"] * is_page]
+        classes = ["gd-app", *NO_MATHS, *["gd-page"] * is_page]
         super().__init__([self._lay_out()], _dom_classes=classes)
 
     @property
@@ -98,7 +99,12 @@ class Explorer(ipywidgets.Box):
 
     def _lay_out(self) -> ipywidgets.Box:
         box, readouts = self.parts.box, self.readouts
-        title = self.parts.html("title", value="<h1>Gradient descent</h1>")
+        # In a notebook the other controls go under the figure, but this one must stay in sight.
+        title = (
+            self.parts.html("title", value="<h1>Gradient descent</h1>")
+            if self._is_page
+            else self.controls.rate.widget
+        )
         tools = box("row tools", *self.exporting.widgets, *self.sharing.widgets)
         bar = box("row transport", box("row playing", *self.transport.widgets), tools)
         figure = box("card figure", self.canvas, bar)

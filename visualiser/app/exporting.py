@@ -59,7 +59,8 @@ class Exporting:
         session.on_refresh.append(self.refresh)
 
     def _export(self) -> Job:
-        work, step, format = self.session.work, self.session.settings.step, self.format.value
+        work, step, format = self.session.work, self.session.position, self.format.value
+        at_end = step == self.session.picture.last
         if not self.panels.value:
             raise InputError("Choose at least one panel to export.")
         choices = {"panels": self.panels.value, "title": options.TITLE.check(self.title.value)}
@@ -67,7 +68,7 @@ class Exporting:
         try:
             yield from work.finish()
             picture = replace(work.picture(), **choices)
-            order = job.Job(picture, self.size.value, step=step and min(step, picture.last))
+            order = job.Job(picture, self.size.value, step=None if at_end else step)
             with warnings.catch_warnings(action="ignore"):  # the page gives its own advice on fonts
                 _ = order.scene
             file, rested = io.BytesIO(), 0.0

@@ -8,7 +8,6 @@ from typing import Any
 from visualiser.app.work import Work
 from visualiser.engine import textbook
 from visualiser.engine.influence import cooks_distances
-from visualiser.engine.run import Run
 from visualiser.errors import InputError
 from visualiser.text import listed, number
 
@@ -36,7 +35,7 @@ FACTS: dict[str, Fact] = {
     "cost": lambda run, _: run.cost,
     "intercept": lambda run, _: run.coefficients[0],
     "slope": lambda run, _: run.coefficients[1],
-    "quality": lambda run, _: _quality(run),
+    "quality": lambda run, _: run.quality_in_words,
     "lowest_cost": lambda run, _: run.problem.exact.cost,
     "exact_intercept": lambda run, _: run.problem.exact.coefficients[0],
     "exact_slope": lambda run, _: run.problem.exact.coefficients[1],
@@ -75,7 +74,3 @@ def filled(text: str, work: Work) -> str:
         return fact if isinstance(fact, str) else number(fact, 9 if isinstance(fact, int) else 3)
 
     return PLACEHOLDER.sub(value, text)
-
-
-def _quality(run: Run) -> Any:
-    return f"{run.quality:.0%}" if run.problem.model == "logistic" else run.quality

@@ -15,6 +15,7 @@ from visualiser.views.fit import Fit
 from visualiser.views.panel import Panel
 
 REACH = {"mouse": 10, "touch": 20}  # layout pixels within which a press takes hold of a point
+MOST_GRIPS = 1_000
 TREMOR = 3  # a press that moves less than this is a click, and moves nothing
 
 
@@ -23,17 +24,25 @@ class Gestures:
         self.session, self.canvas, self.points = canvas.session, canvas, points
         self._drag: Callable[[Array], None] | None = None
         self._pressed_at: Array | None = None  # until the pointer has really moved
-        self._before = self.session.settings
         canvas.handlers["pointer"] = self._hear
         canvas.zones = self._zones
 
     def _zones(self) -> dict[str, Any]:
         assert self.canvas.scene
-        zones: dict[str, Any] = {"start": [], "points": []}
-        for panel in self.canvas.scene.panels:
+        scene = self.canvas.scene
+        zones: dict[str, Any] = {"start": [], "points": [], "grips": []}
+        for panel in scene.panels:
             if panel.takes_pointer and not self.session.settings.label:
                 zone = "start" if isinstance(panel, Contour) else "points"
                 zones[zone].append(list(panel.axes.get_position().extents))
+                if isinstance(
+                    panel, Fit
+                ):  # a finger that lands between the points scrolls the page
+                    rows = panel.drawn_rows(scene.picture.data)[:MOST_GRIPS]
+                    places = np.column_stack(panel.places(scene.picture, rows))
+                    zones["grips"] = (
+                        (panel.axes.transData.transform(places) / scene.size).round(3).tolist()
+                    )
         return zones
 
     def _hear(self, event: dict[str, Any]) -> None:
@@ -55,7 +64,7 @@ class Gestures:
             case "leave":
                 self.canvas.paint()
             case "down" if panel:
-                self._before, self._drag, self._pressed_at = self.session.settings, None, pixel
+                self._drag, self._pressed_at = None, pixel
                 if isinstance(panel, Contour):
                     self._press_contour(panel, pixel)
                 elif isinstance(panel, Fit):
@@ -63,15 +72,16 @@ class Gestures:
                     self._press_fit(panel, pixel, reach, event["twice"])
             case "drag" | "up" as phase if self._drag:
                 drag = self._drag
+                if phase == "up":
+                    self._drag, self.points.holding = None, False
                 if self._pressed_at is None or np.hypot(*pixel - self._pressed_at) > TREMOR * zoom:
                     self._pressed_at = None
                     drag(pixel)
                 if phase == "up":
-                    self._drag = None
-                    self.points.remember(self._before.edits)
                     self.session.show(self.session.settings)
 
     def _follow(self, **changes: Any) -> None:
+        self.points.holding = self._drag is not None
         self.session.show(self.session.settings.changed(**changes), reframe_after=None)
 
     def _press_contour(self, panel: Contour, pixel: Array) -> None:

@@ -6,6 +6,7 @@ from visualiser.app.lesson import read_lesson_file
 from visualiser.app.opening import Opening
 from visualiser.app.session import Session
 from visualiser.app.settings import GIVEN, OPENING
+from visualiser.app.teaching import SERVED
 from visualiser.errors import InputError
 
 
@@ -20,7 +21,7 @@ def page() -> Explorer:
         session.say("The file that this server was started with can no longer be read.", True)
     explorer = Explorer(session, is_page=True)
     if lesson:
-        session.jobs.guarded(explorer.teaching.open)(lesson)
+        session.jobs.guarded(explorer.teaching.open)(lesson, SERVED)
     session.jobs.start("warm up", _warm_up(explorer))
     return explorer
 

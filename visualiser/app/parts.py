@@ -1,7 +1,6 @@
 """Small helpers for building the widget out of ipywidgets."""
 
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 import ipywidgets
@@ -91,11 +90,3 @@ def move_slider(slider: ipywidgets.Widget, low: float, high: float, value: float
     slider.max, slider.min = max(slider.max, high), min(slider.min, low)
     slider.value = value
     slider.max, slider.min = high, low
-
-
-def paragraphs(text: str) -> str:
-    return "".join(f"<p>{escape(part)}</p>" for part in text.strip().split("\n\n") if part)
-
-
-def heading(text: str) -> str:
-    return f"<h2>{escape(text)}</h2>"

@@ -1,14 +1,16 @@
 """Editing the data's points, with undo."""
 
-from collections.abc import Sequence
+from collections import deque
+from dataclasses import replace
+from typing import Any
 
 import ipywidgets
 import numpy as np
 
-from visualiser import limits, options
+from visualiser import limits
 from visualiser.app.parts import Parts, offer, show
-from visualiser.app.settings import MOST_EDITS
-from visualiser.data.dataset import Dataset
+from visualiser.app.settings import MOST_EDITS, Settings
+from visualiser.data.cases import case_from_text
 from visualiser.data.editing import Edits, surviving_rows
 from visualiser.errors import InputError
 
@@ -16,11 +18,12 @@ from visualiser.errors import InputError
 class Points:
     def __init__(self, parts: Parts) -> None:
         session = self.session = parts.session
-        self._history: list[Edits] = []
-        self._history_of: Dataset | None = None
+        self.holding = False  # during a drag, which is to be undone as one
+        self._history: deque[Settings] = deque(maxlen=200)
+        self._latest = session.settings
         text = ipywidgets.Text
         self.undo = parts.button("Undo", self._undo, tooltip="Undo the last change to the points")
-        self.restore = parts.button("Restore the data", lambda: self._commit({}))
+        self.restore = parts.button("Restore the data", lambda: session.change(edits={}))
         self.label = parts.field(ipywidgets.Dropdown, "New points are", lambda _: None)
         self.mark = parts.field(
             ipywidgets.Checkbox,
@@ -38,6 +41,8 @@ class Points:
             "influence": parts.box("stack", self.mark, self.leave_out),
             "points": parts.box("stack", self.label, self.add, self.remove),
         }
+        session.on_picture.append(lambda _: self._note_change())
+        session.on_open.append(self._history.clear)
         session.on_refresh.append(self.refresh)
 
     def key_of(self, row: int) -> int:
@@ -58,41 +63,36 @@ class Points:
         value = data.classes.positive_value
         return value if positive else float(data.y[np.argmax(data.y != value)])
 
-    def remember(self, before: Edits) -> None:
-        if before != self.session.settings.edits:
-            self._undoable().append(before)
-            self.session.refresh_soon()
+    def put(self, rows: Edits, **changes: Any) -> None:
+        edits, count = {**self.session.settings.edits, **rows}, len(self.session.work.original)
+        # A point that was added and then removed was never there.
+        edits = {row: values for row, values in edits.items() if values or row < count}
+        self.session.change(edits=edits, **changes)
 
-    def put(self, rows: Edits) -> None:
-        self._commit({**self.session.settings.edits, **rows})
-
-    def _commit(self, edits: Edits) -> None:
-        before = self.session.settings.edits
-        self.session.change(edits=edits)
-        self.remember(before)
-
-    def _undoable(self) -> list[Edits]:
-        if self._history_of is not self.session.work.original:
-            self._history, self._history_of = [], self.session.work.original
-        del self._history[:-200]
-        return self._history
+    def _note_change(self) -> None:
+        """Edits are also lost with their columns, so Undo brings back those too."""
+        if not self.holding:
+            if self.session.settings.edits != self._latest.edits:
+                self._history.append(self._latest)
+            self._latest = self.session.settings
 
     def _undo(self) -> None:
-        if history := self._undoable():
-            self.session.change(edits=history.pop())
+        if self._history:
+            earlier = self._latest = self._history.pop()
+            same_columns = earlier.columns == self.session.settings.columns
+            self.session.change(edits=earlier.edits) if same_columns else self.session.show(earlier)
 
     def _leave_out(self) -> None:
-        before = self.session.settings.edits
-        removed = dict.fromkeys(map(self.key_of, self.session.picture.marked_rows))
-        self.session.change(edits={**before, **removed}, mark_influential=False)
-        self.remember(before)
+        rows = map(self.key_of, self.session.picture.marked_rows)
+        self.put(dict.fromkeys(rows), mark_influential=False)
 
     def _add_typed(self, text: str) -> None:
-        if text.strip():
-            values: Sequence[float] = options.NEW_CASE.check(text)
-            if self.session.work.problem.model == "logistic":
-                values = (*values, self.y_for(self.label.value))
-            self.put({self.new_key(): tuple(values)})
+        data = self.session.work.data
+        if text.strip() and self.session.work.problem.model == "logistic":
+            self.put({self.new_key(): (*case_from_text(text, data), self.y_for(self.label.value))})
+        elif text.strip():
+            with_y = replace(data, x_names=(*data.x_names, data.y_name))
+            self.put({self.new_key(): case_from_text(text, with_y)})
 
     def _remove_typed(self, text: str) -> None:
         count = len(self.session.work.data)
@@ -104,7 +104,7 @@ class Points:
     def refresh(self) -> None:
         session = self.session
         data, is_logistic = session.work.data, session.work.problem.model == "logistic"
-        show(self.undo, self._undoable())
+        show(self.undo, self._history)
         show(self.restore, session.settings.edits)
         self.mark.value = session.settings.mark_influential
         show(self.leave_out, session.picture.marked_rows)

@@ -1,7 +1,6 @@
 """The learning rate: a log slider fitted to the problem, with the forecast marked on it."""
 
 import math
-import time
 from collections import deque
 
 import ipywidgets
@@ -14,13 +13,12 @@ from visualiser.engine.run import Run
 from visualiser.text import number
 
 NOTCH = 0.01  # of a decade
-ECHO = 2.0  # seconds
 
 
 class RateControl:
     def __init__(self, parts: Parts) -> None:
         self.session = parts.session
-        self._placed: deque[tuple[float, float]] = deque(maxlen=20)  # where we put it, and when
+        self._echoes: deque[float] = deque(maxlen=20)  # that may be on their way
         option = options.LEARNING_RATE
         self.slider = parts.field(
             ipywidgets.FloatLogSlider, option.label, self._slide, "rate", step=NOTCH, readout=False
@@ -31,10 +29,11 @@ class RateControl:
         self.session.on_refresh.append(self.refresh)
 
     def _slide(self, rate: float) -> None:
-        # The browser snaps whatever we set onto a notch, and a little later reports that as a move.
-        recent = [place for place, when in self._placed if time.monotonic() - when < ECHO]
-        if not any(_on_one_notch(rate, ours) for ours in (self.session.run.learning_rate, *recent)):
-            self._placed.clear()
+        """The browser snaps each value that we set onto a notch, and reports that as a move."""
+        if _on_one_notch(rate, self.session.run.learning_rate):
+            self._echoes.clear()
+        elif not any(_on_one_notch(rate, echo) for echo in self._echoes):
+            self._echoes.clear()
             self.session.change(moving=True, learning_rate=float(f"{rate:.3g}"))
 
     def _type(self, text: str) -> None:
@@ -46,11 +45,11 @@ class RateControl:
         middle = math.log10(_typical_rate(run))
         low = max(min(round(middle - 3, 1), math.floor(exponent * 10 + 0.01) / 10), -300)
         high = min(max(round(middle + 1, 1), math.ceil(exponent * 10 - 0.01) / 10), 300)
-        place = self.slider.value
-        if not _on_one_notch(place, run.learning_rate):
-            place = run.learning_rate
-            self._placed.append((place, time.monotonic()))
-        move_slider(self.slider, low, high, place)
+        slider, before = self.slider, self.slider.value
+        place = before if _on_one_notch(before, run.learning_rate) else run.learning_rate
+        if (low, high, place) != (slider.min, slider.max, before):
+            self._echoes.extend((before, place))
+            move_slider(slider, low, high, place)
         self.typed.value = f"{run.learning_rate:.12g}"
         self.marks.value = _marks(run, low, high) if self.session.settings.show_exact else ""
 
@@ -76,19 +75,21 @@ def _marks(run: Run, low: float, high: float) -> str:
     def place(rate: float) -> str:
         return f"{min(max((math.log10(rate) - low) / (high - low), 0), 1):.1%}"
 
-    limit, best, is_exact = (
-        forecast.largest_stable_rate,
-        forecast.best_rate,
-        run.problem.model == "linear",
-    )
-    html = f'<i class="gd-unsafe" style="left:{place(limit)}"></i>'
-    facts = [f'<b class="gd-limit">{"limit" if is_exact else "safe below"} {number(limit, 3)}</b>']
+    safe, best, limit = forecast.largest_stable_rate, forecast.best_rate, forecast.settling_rate
+    html = facts = ""
     if best:
         html += f'<i class="gd-best" style="left:{place(best)}"></i>'
-        facts.insert(0, f'<b class="gd-good">best {"" if is_exact else "≈ "}{number(best, 3)}</b>')
+    if best and forecast.is_exact:
+        facts += f'<b class="gd-good">best {number(best, 3)}</b>'
+    else:  # logistic has a stretch that is not guaranteed, but may settle
+        html += f'<i class="gd-risky" style="left:{place(safe)}"></i>'
+        facts += f'<b class="gd-good">safe to {number(safe, 3)}</b>'
+    if limit:
+        html += f'<i class="gd-unsafe" style="left:{place(limit)}"></i>'
+        facts += f'<b class="gd-limit">limit {number(limit, 3)}</b>'
     needs = "Never arrives" if forecast.iterations is None else f"Needs {forecast.steps_in_words}"
     return (
         f'<div class="gd-strip">{html}</div>'
-        f'<div class="gd-forecast" title="{forecast_words(run)}">{"".join(facts)}</div>'
+        f'<div class="gd-forecast" title="{forecast_words(run)}">{facts}</div>'
         f"<div>{needs}.</div>"
     )

@@ -3,9 +3,10 @@
 from html import escape
 
 from visualiser.app import working
-from visualiser.app.parts import Parts, heading, set_class, show
+from visualiser.app.parts import Parts, set_class, show
 from visualiser.engine.problem import Problem
 from visualiser.engine.report import Report, notes, prediction_words
+from visualiser.markup import heading, paragraphs
 from visualiser.text import counted, listed, number
 from visualiser.views.composition import panel_kinds
 from visualiser.views.fit import Fit
@@ -42,14 +43,19 @@ class Readouts:
         show(self.message, session.message)
 
         self.verdict.value = self._verdict(step)
+        has_answer = run.problem.exact or not revealed
+        title = "Descent beside the exact answer" if has_answer else "There is no exact answer"
         table = Report(run, step, revealed).table_html()
-        self.table.value = heading("Two ways to the same answer") + table
+        self.table.value = heading(title) + table
         self.step.value = working.step_html(run, step)
         if self._equation_for is not run.problem:
             self._equation_for = run.problem
             self.equation.value = working.exact_html(run.problem)
-        remarks = [*notes(run.problem), advice_for(run.problem.data)]
-        self.notes.value = "".join(f"<p>{escape(remark)}</p>" for remark in remarks if remark)
+        remarks = [
+            *(notes(run.problem) if revealed else run.problem.data.notes),
+            advice_for(run.problem.data),
+        ]
+        self.notes.value = paragraphs(*remarks)
 
     def _verdict(self, step: int) -> str:
         session, run = self.session, self.session.run
@@ -66,8 +72,8 @@ class Readouts:
             lines.append(
                 f"<small>{swatch}{escape(f'{trace.label}: {trace.run.verdict.headline}')}</small>"
             )
-        if case := session.settings.new_case:
-            lines.append(escape(prediction_words(run[step], case, session.settings.show_exact)))
+        if (case := session.settings.new_case) and session.settings.show_exact:
+            lines.append(escape(prediction_words(run[step], case)))
         if session.settings.edits:
             lines.append(escape(self._before_and_after()))
         if len(lines) == 1 and not session.settings.label:
@@ -87,9 +93,11 @@ class Readouts:
         if not (before and after and work.settings.show_exact):
             return words
         names = [*work.problem.terms[:4], work.problem.quality_name]
-        old, new = ([*fit.coefficients[:4], fit.quality] for fit in (before, after))
+        old, new = (
+            [*(number(value, 4) for value in fit.coefficients[:4]), fit.quality_in_words]
+            for fit in (before, after)
+        )
         changes = [
-            f"{name} from {number(was, 4)} to {number(now, 4)}"
-            for name, was, now in zip(names, old, new, strict=True)
+            f"{name} from {was} to {now}" for name, was, now in zip(names, old, new, strict=True)
         ]
         return f"{words} That took {listed(changes)}."

@@ -7,6 +7,7 @@ import ipywidgets
 from visualiser import options
 from visualiser.app.parts import Parts, offer, show
 from visualiser.app.rate import RateControl
+from visualiser.data.cases import case_from_text
 from visualiser.engine import rules
 from visualiser.options import Option
 
@@ -29,7 +30,9 @@ class RunControls:
 
     def _field(self, parts: Parts, option: Option) -> Any:
         def change(value: Any) -> None:
-            if not option.choices:
+            if option is options.NEW_CASE:
+                value = case_from_text(value, self.session.work.data) if value.strip() else None
+            elif not option.choices:
                 value = option.check(value.strip() or None)
             self.session.change(**{option.name: value})
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from visualiser.app.jobs import Job, Jobs
-from visualiser.app.settings import GIVEN, UPLOAD, Settings
+from visualiser.app.settings import GIVEN, IN_LESSON, UPLOAD, Settings
 from visualiser.app.source import Source
 from visualiser.app.work import SLICE, Work
 from visualiser.data.examples import EXAMPLES
@@ -31,9 +31,11 @@ class Session:
         self.jobs = Jobs(lambda error: self.say(error, is_error=True))
         self.sources = {GIVEN: given} if given else {}
         self.on_picture: list[Callable[[bool], None]] = []  # told whether to reframe
+        self.on_open: list[Callable[[], None]] = []  # a lesson or a link has replaced the scene
         self.on_refresh: list[Callable[[], None]] = []
         self.message, self.is_error, self.busy = "", False, False
         self.refreshing = False
+        self.playhead: int | None = None  # the step on screen, while playing
         self.draft: Settings | None = None  # a new table's, while its columns can't be fitted
         self.settings = settings
         self.work = Work(self.source_of(settings), settings, runs=runs)
@@ -42,7 +44,7 @@ class Session:
 
     @property
     def position(self) -> int:
-        step = self.settings.step
+        step = self.settings.step if self.playhead is None else self.playhead
         return self.picture.last if step is None else min(step, self.picture.last)
 
     @property
@@ -53,13 +55,20 @@ class Session:
         if settings.data in EXAMPLES and settings.data not in self.sources:
             self.sources[settings.data] = Source.read(settings.data)
         if settings.data not in self.sources:
-            whose = "Uploaded data" if settings.data == UPLOAD else "That scene's data"
-            raise InputError(f"{whose} can't travel in a link. Bring the file here again.")
+            whose = {UPLOAD: "Uploaded data", IN_LESSON: "A lesson's own table"}.get(
+                settings.data, "That scene's data"
+            )
+            raise InputError(f"{whose} can't travel in a link. Open it here again.")
         return self.sources[settings.data]
 
     def change(self, moving: bool = False, **changes: Any) -> None:
         """While a control is `moving`, the axes stay put. They reframe when it rests."""
         self.show(self.settings.changed(**changes), REST if moving else 0)
+
+    def open(self, settings: Settings) -> None:
+        self.show(settings)
+        for listener in self.on_open:
+            listener()
 
     def show(self, settings: Settings, reframe_after: float | None = 0) -> None:
         """Go to these settings or, if they are no good, raise and stay as we are."""
@@ -71,7 +80,7 @@ class Session:
             work.advance(PATIENCE if reframe_after == 0 else GLANCE)
         finally:
             self.busy = False
-        self.settings, self.work, self.draft = settings, work, None
+        self.settings, self.work, self.draft, self.playhead = settings, work, None, None
         self.message, self.is_error = "", False
         self.jobs.start("descent", self._follow(reframe_after))
 
@@ -100,6 +109,7 @@ class Session:
 
     def move_to(self, position: int | None) -> None:
         """Playing, stepping and scrubbing change this one integer."""
+        self.playhead = None
         at_end = position is None or position >= self.picture.last
         self.settings = replace(self.settings, step=None if at_end else max(position or 0, 0))
         self.refresh_soon()

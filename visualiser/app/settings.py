@@ -84,11 +84,17 @@ class Settings(Recipe):
     new_case: tuple[float, ...] | None = None
     step: int | None = None  # None is the end
 
+    @property
+    def columns(self) -> tuple[Any, ...]:
+        return self.data, self.x, self.y, self.positive
+
     def changed(self, **changes: Any) -> "Settings":
         """With these changes, and without the earlier choices that they make meaningless."""
         defaults = Settings()
         differing = (name for name, value in changes.items() if value != getattr(self, name))
         outdated = {name for change in differing for name in _OUTDATES.get(change, ())}
+        if self.step == 0 and changes.get("show_exact", self.show_exact):
+            outdated.add("step")  # at the start there is no path, so a change wouldn't show
         if self.label and outdated:
             outdated |= {"rule", "label"}
         return replace(self, **{name: getattr(defaults, name) for name in outdated} | changes)

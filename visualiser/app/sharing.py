@@ -24,6 +24,7 @@ class Sharing:
         self.text = parts.make(ipywidgets.Textarea, "copied", tooltip="The copied text")
         close = parts.button("Close", lambda: show(self.card, False))
         self.card = parts.box("card copy hidden", parts.box("row", self.remark, close), self.text)
+        session.on_picture.append(lambda _: show(self.card, False))  # its text is out of date
         self._page = ""  # the address, once a browser has told us
         if is_page:  # a notebook's address isn't ours to use
             self.widgets.append(parts.button("Copy link", self._copy_link))
@@ -33,14 +34,15 @@ class Sharing:
 
     @property
     def _fragment(self) -> str:
-        # Nothing about uploaded data goes in an address, not even its columns' names.
-        settings = Settings(data=UPLOAD) if self._is_private else self.session.settings
-        return fragment_for(settings, self.teaching.bundled_name)
+        settings = self.session.settings
+        if self._is_private:  # nothing about it goes in an address, not even its columns' names
+            settings = Settings(data=settings.data)
+        return fragment_for(settings, self.teaching.name)
 
     @property
     def _is_private(self) -> bool:
         data = self.session.settings.data
-        return data == UPLOAD or (data == IN_LESSON and not self.teaching.bundled_name)
+        return data == UPLOAD or (data == IN_LESSON and not self.teaching.shared_name)
 
     def _arrive(self, message: dict[str, Any]) -> None:
         self._page = str(message["page"])
@@ -51,7 +53,7 @@ class Sharing:
 
     def _keep_address(self) -> None:
         """So that a reload restores the scene. It waits, because browsers limit how often."""
-        if self._page:
+        if self._page and not self.session.jobs.is_running("address"):
             self.session.jobs.start("address", self._write_address())
 
     def _write_address(self) -> Job:
@@ -67,7 +69,7 @@ class Sharing:
     def _copy_link(self) -> None:
         if self._is_private:
             raise InputError(
-                'Uploaded data can\'t travel in a link. "Save as a lesson" or "Copy as Python" '
+                'Data of your own can\'t travel in a link. "Save as a lesson" or "Copy as Python" '
                 "will keep this scene."
             )
         self._copy(

@@ -1,8 +1,11 @@
 """Where the controls go: a few in sight, the rest folded away, and in a lesson only its own."""
 
+from functools import partial
+
 import ipywidgets
 
-from visualiser.app.parts import Parts, heading
+from visualiser.app.parts import Parts, set_class
+from visualiser.markup import heading
 
 IN_SIGHT = {
     "Data": ("data", "upload", "y", "x", "positive"),
@@ -18,30 +21,38 @@ FOLDED = {
 
 
 class Sidebar:
-    def __init__(self, parts: Parts) -> None:
-        self._named = parts.named
-        self._folds = [parts.box("stack") for _ in FOLDED]
-        self._accordion = parts.make(
-            ipywidgets.Accordion, "more", children=self._folds, titles=tuple(FOLDED)
-        )
-        self._accordion.observe(parts.session.jobs.guarded(self._unfold), "selected_index")
-        self._sections = [
-            parts.box("stack", parts.html(value=heading(title)), *self._widgets(names))
-            for title, names in IN_SIGHT.items()
+    def __init__(self, parts: Parts, elsewhere: tuple[str, ...] = ()) -> None:
+        self._named = {name: each for name, each in parts.named.items() if name not in elsewhere}
+        # Buttons, because ipywidgets' Accordion can't be reached from the keyboard.
+        self._folds = {
+            title: (
+                parts.button(title, partial(self._toggle, title), "fold"),
+                parts.box("stack folded"),
+            )
+            for title in FOLDED
+        }
+        self._everything = [
+            *(
+                parts.box("stack", parts.html(value=heading(title)), *self._widgets(names))
+                for title, names in IN_SIGHT.items()
+            ),
+            parts.box("more", *(widget for fold in self._folds.values() for widget in fold)),
         ]
         self._for_lesson = parts.box("stack for-lesson")
-        self.widget = parts.box("card sidebar", *self._sections, self._accordion)
+        self.widget = parts.box("card sidebar", *self._everything)
 
     def arrange(self, names: tuple[str, ...] | None) -> None:
         """Show just these controls or, given None, all of them."""
         self._for_lesson.children = self._widgets(names or ())
-        everything = (*self._sections, self._accordion)
-        self.widget.children = everything if names is None else (self._for_lesson,)
+        self.widget.children = self._everything if names is None else [self._for_lesson]
+        set_class(self.widget, "hidden", names is not None and not self._for_lesson.children)
 
-    def _unfold(self, change: ipywidgets.Widget) -> None:
-        """A fold is filled when first opened, so that the page has less to draw at the start."""
-        if change.new is not None:
-            self._folds[change.new].children = self._widgets(list(FOLDED.values())[change.new])
+    def _toggle(self, chosen: str) -> None:
+        """One fold is open at a time. The others are empty, so the page has less to draw."""
+        for title, (button, contents) in self._folds.items():
+            is_open = title == chosen and not contents.children
+            contents.children = self._widgets(FOLDED[title] if is_open else ())
+            set_class(button, "open", is_open)
 
     def _widgets(self, names: tuple[str, ...]) -> list[ipywidgets.Widget]:
         return [self._named[name] for name in names if name in self._named]

@@ -9,15 +9,17 @@ from visualiser.app import facts
 from visualiser.app.canvas import Canvas
 from visualiser.app.jobs import Job
 from visualiser.app.lesson import Lesson, bundled, lesson_text
-from visualiser.app.parts import Parts, offer, paragraphs, show
+from visualiser.app.parts import Parts, offer, show
 from visualiser.app.settings import GIVEN, IN_LESSON, UPLOAD, Settings
 from visualiser.app.transport import Transport
 from visualiser.app.work import Work
 from visualiser.data.examples import EXAMPLES
 from visualiser.errors import InputError
+from visualiser.markup import heading, paragraphs
 
 FREE = ""
-OWN = "your lesson"
+SERVED = "served"  # named on the command line
+UPLOADED = "uploaded"
 
 
 class Teaching:
@@ -26,12 +28,12 @@ class Teaching:
         self.lessons = dict(bundled())
         self.name = FREE
         self._asking = self._answering = ""
+        self._revealed = self.session.settings
         self.menu = parts.field(ipywidgets.Dropdown, "Lesson", self._choose, "lessons")
         self.words = parts.html("words")
-        self.reveal = parts.button("Reveal", self._reveal, "primary")
+        self.onward = parts.button("Reveal", self._go_on, "primary")  # one button keeps the focus
         self.again = parts.button("Ask again", lambda: self._choose(self.name))
-        self.next = parts.button("Next lesson", lambda: self._choose(self._following))
-        buttons = parts.box("row", self.reveal, self.next, self.again)
+        buttons = parts.box("row", self.onward, self.again)
         self.card = parts.box("card lesson", self.words, buttons)
         parts.named["save_lesson"] = parts.button("Save as a lesson", self._save)
         self.session.on_refresh.append(self.refresh)
@@ -41,29 +43,30 @@ class Teaching:
         return self.lessons.get(self.name)
 
     @property
-    def bundled_name(self) -> str:
-        return self.name if self.name in bundled() else ""
+    def shared_name(self) -> str:
+        """The lesson's name, if whoever follows a link will have it too."""
+        return self.name if self.name in bundled() or self.name == SERVED else FREE
 
-    def open(self, lesson: Lesson) -> None:
-        self.session.jobs.start("lesson", self._begin(OWN, lesson))
+    def open(self, lesson: Lesson, name: str = UPLOADED) -> None:
+        self.session.jobs.start("lesson", self._begin(name, lesson))
 
     def resume(self, name: str, scene: Settings) -> None:
         """Restore a link's scene, with the words of the lesson that it was part of, if any."""
-        if name in bundled():
+        if name in self.lessons:
             self.session.jobs.start("lesson", self._begin(name, self.lessons[name], scene))
-        else:
-            self.session.show(scene)
-            self.name = FREE
+            return
+        self.session.open(replace(scene, show_exact=True) if name else scene)
+        self.name = FREE
+        if name:
+            self.session.say("A lesson of your own can't travel in a link. Open its file again.")
 
     def _choose(self, name: str) -> None:
-        if name == FREE:
+        if name == FREE:  # carry on from here, with every control
             self.session.jobs.cancel("lesson")
             self.name = FREE
-            self.session.change(
-                show_exact=True, step=None
-            )  # carry on from here, with every control
+            self.session.change(show_exact=True)
         else:
-            self.session.jobs.start("lesson", self._begin(name, self.lessons[name]))
+            self.open(self.lessons[name], name)
 
     def _begin(self, name: str, lesson: Lesson, restored: Settings | None = None) -> Job:
         """The words are about the lesson's own scenes, whatever the class then does to them."""
@@ -86,17 +89,29 @@ class Teaching:
         scene, question = (facts.filled(text, asked) for text in (lesson.scene, lesson.question))
         answer = facts.filled(lesson.answer, answered)
 
-        self._asking = f'{paragraphs(scene)}<p class="gd-question">{escape(question)}</p>'
-        self._answering = f'<p class="gd-question">{escape(question)}</p>{paragraphs(answer)}'
+        in_bold = f'<p class="gd-question">{escape(question)}</p>'
+        self._asking = paragraphs(*scene.split("\n\n")) + in_bold
+        self._answering = in_bold + paragraphs(*answer.split("\n\n"))
         self.lessons[name], self.name = lesson, name
         if lesson.source:
             session.sources[IN_LESSON] = lesson.source
-        session.show(restored or replace(settings, show_exact=False, step=settings.step or 0))
+        self._revealed = revealed
+        session.open(restored or replace(settings, show_exact=False, step=settings.step or 0))
+
+    def _go_on(self) -> None:
+        self._choose(self._following) if self.session.settings.show_exact else self._reveal()
 
     def _reveal(self) -> None:
+        """Show the scene that the answer is about. Only a guess at the start is kept."""
         assert self.lesson
-        revealed = self.session.settings.changed(**self.lesson.reveal)
-        self.session.show(replace(revealed, show_exact=True, step=0))
+        scene, guessed = self._revealed, self.session.settings
+        if (
+            "start" in self.lesson.show
+            and guessed.changed(start=scene.start).recipe == scene.recipe
+            and guessed.columns == scene.columns
+        ):
+            scene = replace(scene, start=guessed.start)
+        self.session.open(replace(scene, show_exact=True, step=0))
         self.session.jobs.start("lesson", self._play_when_ready())
 
     def _play_when_ready(self) -> Job:
@@ -122,8 +137,11 @@ class Teaching:
         ]
         offer(self.menu, [("Explore freely", FREE), *titles], self.name)
         revealed = self.session.settings.show_exact
-        self.words.value = "" if not self.lesson else self._answering if revealed else self._asking
         show(self.card, self.lesson)
-        show(self.reveal, not revealed)
-        show(self.again, revealed)
-        show(self.next, revealed and self.lesson and self._following)
+        if self.lesson:
+            self.words.value = heading(self.lesson.title) + (
+                self._answering if revealed else self._asking
+            )
+            following = "Next lesson" if self._following else "Explore freely"
+            self.onward.description = following if revealed else "Reveal"
+            show(self.again, revealed)

@@ -32,13 +32,8 @@ class Transport:
             self.slider,
             self.speed,
         ]
-        canvas.handlers |= {
-            "more": self._more,
-            "stopped": self._stopped,
-            "key": self._key,
-            "size": self._resize,
-        }
-        canvas.on_paint.append(self._end_playback)
+        canvas.handlers |= {"more": self._more, "stopped": self._stopped, "key": self._key}
+        canvas.on_paint.append(self._after_paint)
         self.session.on_refresh.append(self.refresh)
 
     def toggle(self) -> None:
@@ -54,6 +49,10 @@ class Transport:
             return
         if session.position == session.picture.last and not self._pacing:
             self.go_to(0)
+        # A change made while playing ends the playback, and shows the whole of the new run.
+        playhead = session.position
+        session.move_to(None if session.settings.show_exact else playhead)
+        session.playhead = playhead
         self._pacing = Pacing(session.picture)
         self._playback += 1
         self.button.description = "Pause"
@@ -81,26 +80,25 @@ class Transport:
             case key:
                 self.go_to(0 if key == "Home" else None)
 
-    def _resize(self, message: dict[str, Any]) -> None:
-        was_playing = self._pacing
-        self.canvas.resize(message)
-        if was_playing:
-            self.play()
-
     def _more(self, message: dict[str, Any]) -> None:
         if self._pacing and message["id"] == self._playback:
             progress = message["progress"][:MOST_FRAMES_A_REQUEST]
             positions = [self._pacing.position(share) for share in progress]
             self.canvas.send_frames(positions, id=self._playback, progress=progress)
-            self.session.move_to(math.floor(self._pacing.position(message["shown"])))
+            self.session.playhead = math.floor(self._pacing.position(message["shown"]))
+            self.session.refresh_soon()
 
     def _stopped(self, message: dict[str, Any]) -> None:
         if self._pacing and message["id"] == self._playback:
             self.go_to(round(self._pacing.position(message["shown"])))
 
-    def _end_playback(self) -> None:
-        self._pacing = None
-        self.button.description = "Play"
+    def _after_paint(self) -> None:
+        """A paint replaces the frames in waiting. If it was only a reframe, carry on playing."""
+        if self.session.playhead is None:
+            self._pacing = None
+            self.button.description = "Play"
+        else:
+            self.play()
 
     def refresh(self) -> None:
         move_slider(self.slider, 0, self.session.picture.last, self.session.position)

@@ -23,21 +23,21 @@ class ViewControls:
         self.gap = parts.field(
             tick, "Gap on a log axis", lambda on: self._swap("convergence", "gap", on)
         )
-        self.hide = parts.field(
-            tick, "Hide the exact answer", lambda on: session.change(show_exact=not on)
-        )
+        self.hide = parts.field(tick, "Hide the exact answer", self._hide)
         self.across = parts.field(menu, "Contour across", lambda index: self._set_pair(0, index))
         self.up = parts.field(menu, "Contour up", lambda index: self._set_pair(1, index))
         self.pair = parts.box("stack", self.across, self.up)
         self.pin = parts.button("Pin this run to compare", self._pin)
-        self.unpin = parts.button("Unpin all", lambda: session.change(pins=()))
+        self.unpin = parts.button(
+            "Unpin the last", lambda: session.change(pins=session.settings.pins[:-1])
+        )
         parts.named |= {
             "surface": self.surface,
             "gap": self.gap,
             "show_exact": self.hide,
             "pair": self.pair,
             "pins": parts.box("stack", self.pin, self.unpin),
-            "side_by_side": parts.button("Compare scaled and unscaled", self._side_by_side),
+            "side_by_side": parts.button("Scaled beside unscaled", self._side_by_side),
             "race": parts.button("Race the other rules", self._race),
         }
         session.on_refresh.append(self.refresh)
@@ -48,6 +48,10 @@ class ViewControls:
             wanted if name in (plain, special) else name for name in self.session.settings.panels
         ]
         self.session.change(panels=tuple(dict.fromkeys([*panels, wanted])))
+
+    def _hide(self, hidden: bool) -> None:
+        """A finished run would give the answer away, so hiding also goes back to the start."""
+        self.session.change(show_exact=not hidden, step=0 if hidden else None)
 
     def _set_pair(self, side: int, index: int) -> None:
         pair = pair_on(self.session.picture, 0)
@@ -62,9 +66,7 @@ class ViewControls:
 
     def _side_by_side(self) -> None:
         other = "standard" if self.session.settings.scaling == "none" else "none"
-        pin = self._variant(scaling=other)
-        if pin not in self.session.settings.pins:
-            self._add_pin(pin)
+        self._add_pin(self._variant(scaling=other))
 
     def _race(self) -> None:
         others = [name for name in rules.BY_NAME if name != self.session.settings.rule]
@@ -75,6 +77,8 @@ class ViewControls:
 
     def _add_pin(self, recipe: Recipe) -> None:
         pins = self.session.settings.pins
+        if recipe in pins:
+            raise InputError("That run is already pinned.")
         if len(pins) >= MOST_PINS:
             raise InputError(f"Up to {MOST_PINS} runs can be pinned. Unpin them to start again.")
         self.session.change(pins=(*pins, recipe))

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from visualiser.app.settings import Recipe, Settings
 from visualiser.app.source import Source
+from visualiser.data.cases import as_cases
 from visualiser.data.dataset import Dataset
 from visualiser.data.editing import edit
 from visualiser.engine.descent import Descent, make_plan
@@ -14,7 +15,6 @@ from visualiser.engine.influence import influential_rows
 from visualiser.engine.models import model_for, problem_for
 from visualiser.engine.problem import Problem
 from visualiser.engine.run import Run
-from visualiser.engine.solution import as_cases
 from visualiser.views.picture import Picture, kind_of
 
 SLICE = 0.02  # seconds of descent between one look at the user's input and the next
@@ -30,7 +30,7 @@ class Work:
     ) -> None:
         """`runs` are already made, and are used as they are where a recipe matches."""
         self.source, self.settings = source, settings
-        self._columns = (source, settings.x, settings.y, settings.positive)
+        self._columns = (source, settings.columns)
         self._known_problems: list[Problem] = [run.problem for run in runs]
         self._known_runs: list[tuple[Recipe, Descent | Run]] = [
             (Recipe.of(run), run) for run in runs

@@ -6,11 +6,11 @@ from html import escape
 
 import numpy as np
 
-from visualiser.app.parts import heading
 from visualiser.data.dataset import Array
-from visualiser.engine import textbook
+from visualiser.engine import rules, textbook
 from visualiser.engine.problem import Problem
 from visualiser.engine.run import Run
+from visualiser.markup import heading
 from visualiser.text import number, subscript
 
 MOST_TERMS = 6
@@ -31,8 +31,10 @@ def step_html(run: Run, step: int) -> str:
     lines = _formulas(problem)
     if not run.iterations:
         return heading("The cost") + _lines(lines)
+    title = f"Step {step:,} → {step + 1:,}"
     if step >= run.iterations:  # a converged run's last step is all zeros, so take its first
         step = 0 if run.status == "converged" else run.iterations - 1
+        title = "The last step" if step else "The first step"
     before, after = run.thetas[step : step + 2]
     rows = run.rows_used(step + 1)
     count = problem.rows if rows is None else len(rows)
@@ -48,15 +50,18 @@ def step_html(run: Run, step: int) -> str:
             f"∂J/∂{theta} = Σ(h − y){weight} / m{penalty} = "
             f"{_n(sums[index])} / {count:,}{penalty} = {_n(gradient[index])}"
         )
-        if is_plain:
-            change = f"− {_n(run.learning_rate)} × {_bracketed(gradient[index])}"
-        else:
-            change = f"+ {_bracketed(after[index] - before[index])}"
-        moves.append(f"{theta} ← {_n(before[index])} {change} = {_ours(after[index])}")
+        push = gradient[index] if is_plain else (before - after)[index] / run.learning_rate
+        if run.plan.rule is rules.momentum:
+            beta = run.plan.settings.get("beta", rules.BETA)
+            last = (run.thetas[max(step - 1, 0)] - before)[index] / run.learning_rate
+            blend = f"{_n(beta)} × {_bracketed(last)} + {_bracketed(gradient[index])}"
+            moves.append(f"v{subscript(index)} ← {blend} = {_n(push)}")
+        change = f"{_n(run.learning_rate)} × {_bracketed(push)}"
+        moves.append(f"{theta} ← {_n(before[index])} − {change} = {_ours(after[index])}")
     if len(before) > MOST_TERMS:
         moves.append(f"…and so on, for all {len(before)} parameters.")
     return (
-        heading(f"Step {step:,} → {step + 1:,}, worked out")
+        heading(f"{title}, worked out")
         + _lines(lines)
         + (_rows(problem, before, rows) if count <= MOST_ROWS and len(before) <= 3 else "")
         + _lines(slopes)

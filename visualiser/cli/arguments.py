@@ -11,6 +11,7 @@ from visualiser.errors import InputError
 from visualiser.options import Option
 
 RECIPE = [each for each in options.OF_THE_PROBLEM + options.OF_THE_RUN if each is not options.RULE]
+PICTURE = [options.FRAMES, options.FPS, options.SIZE, options.PANELS, options.TITLE, options.BY]
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
@@ -77,14 +78,7 @@ def _parser() -> argparse.ArgumentParser:
         saving.add_argument(
             "-o", "--output", metavar="FILE", help="its suffix picks the format", **usual
         )
-        for option in (
-            options.FRAMES,
-            options.FPS,
-            options.SIZE,
-            options.PANELS,
-            options.TITLE,
-            options.BY,
-        ):
+        for option in PICTURE:
             _add_option(saving, option)
         saving.add_argument(
             "--step", type=int, help="the step that a still shows (default: the last)"

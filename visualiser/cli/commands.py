@@ -11,9 +11,10 @@ from visualiser import options
 from visualiser.app.opening import Opening
 from visualiser.app.settings import GIVEN, OPENING
 from visualiser.app.work import Work
-from visualiser.cli.arguments import RECIPE
+from visualiser.cli.arguments import PICTURE, RECIPE
+from visualiser.data.cases import case_from_text
 from visualiser.data.examples import EXAMPLES
-from visualiser.engine.report import Report, notes, prediction_words, strict
+from visualiser.engine.report import Report, notes, prediction_words
 from visualiser.errors import InputError
 
 
@@ -33,31 +34,22 @@ def serve(given: argparse.Namespace) -> None:
 
 
 def fit(given: argparse.Namespace) -> None:
-    cases = [options.NEW_CASE.check(case) for case in given.predict]
-    work = _work(_opening(given))
-    work.advance()
-    runs = work.runs
-    if given.json and len(runs) > 1:
+    settings, source = _opening(given).read()
+    if given.json and settings.pins:
         raise InputError("--json describes one run, so it takes one --rule.")
+    cases = []
+    if given.predict:  # read these before the slow part, in case one is wrong
+        data = source.table.dataset(settings.x, settings.y, settings.positive)
+        cases = [case_from_text(case, data) for case in given.predict]
+    work = Work(source, settings)
+    work.advance()
     if given.json:
-        report, exact = Report(runs[0]).json(), work.problem.exact
-        if cases:
-            report["predictions"] = [
-                {
-                    "x": case,
-                    "descent": strict(runs[0].predict([case])[0]),
-                    "exact": exact and strict(exact.predict([case])[0]),
-                }
-                for case in cases
-            ]
-        print(json.dumps(report, allow_nan=False))
+        print(json.dumps(Report(work.runs[0]).json(cases), allow_nan=False))
     else:
-        print(
-            "\n\n".join(
-                "\n".join([repr(run), *(prediction_words(run, case) for case in cases)])
-                for run in runs
-            )
+        reports = (
+            [repr(run), *(prediction_words(run, case) for case in cases)] for run in work.runs
         )
+        print("\n\n".join("\n".join(lines) for lines in reports))
 
 
 def save(given: argparse.Namespace) -> None:
@@ -65,12 +57,12 @@ def save(given: argparse.Namespace) -> None:
 
     from visualiser.export.save import save, writer_for
 
-    writer_for(Path(given.output))  # refuse a wrong suffix before the work, not after it
-    opening = _opening(given)
-    if opening.file and Path(given.output).expanduser().resolve() == Path(opening.file):
+    # Whatever can be refused without the fit is refused before it.
+    output, opening = Path(given.output).expanduser(), _opening(given)
+    writer_for(output)
+    if opening.file and output.resolve() == Path(opening.file).resolve():
         raise InputError(f'"{given.output}" is the data itself. Give -o another name.')
-    names = ("frames", "fps", "size", "title", "panels", "by", "step")
-    choices = {name: getattr(given, name) for name in names}
+    choices = {option.name: option.check(getattr(given, option.name)) for option in PICTURE}
     pair = given.pair and given.pair.split(",")
     work = _work(opening)
     work.advance()
@@ -80,6 +72,7 @@ def save(given: argparse.Namespace) -> None:
             given.output,
             work.runs,
             pair=pair,
+            step=given.step,
             progress=lambda done: bar.update(done - bar.n),
             **choices,
         )
@@ -99,6 +92,8 @@ def _opening(given: argparse.Namespace) -> Opening:
 
     first, *others = given.rule or [None]
     recipe = chosen(*(option.name for option in RECIPE))
+    if "batch_size" in recipe and "minibatch" not in map(options.RULE.check, [first, *others]):
+        raise InputError("--batch-size goes with --rule minibatch.")
     file = None
     if given.data is None:
         recipe = {"scaling": OPENING.scaling} | recipe

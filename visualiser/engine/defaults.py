@@ -12,7 +12,8 @@ from visualiser.engine.forecast import steps_needed
 from visualiser.engine.problem import Problem
 from visualiser.text import round_down
 
-MOST_STEPS = 300_000
+MOST_STEPS = 1_000_000
+FEWER_STEPS = 50_000
 MOST_WORK = 2e10  # multiplications: some seconds
 SLOW_STEP = 1e6
 SHORT_RUN = 500  # enough to show what a run that can't arrive is doing
@@ -34,11 +35,14 @@ def learning_rate(
         everywhere = np.sum(problem.hessian_root(np.zeros_like(start)) ** 2)
         size = settings.get("batch_size", options.BATCH_SIZE.default)
         return round_down(0.25 / (problem.largest_curvature + everywhere / size))
-    # 1/curvature would cross a round bowl in one step. A narrow valley needs all of that,
-    # and where each step is slow, nobody wants more of them to watch.
+    # 1/curvature would cross a round bowl in one step, so take a share of it. A narrow valley needs
+    # all that it can have; a logistic one flattens as it goes, so it can have more without zigzags.
     narrowness = math.sqrt(problem.largest_curvature) / math.sqrt(curvatures[-1])
-    share = 1 if problem.work_per_step > SLOW_STEP else min(max(narrowness / 16, 0.25), 1)
-    return round_down(share / problem.largest_curvature)
+    least = (
+        1 if problem.work_per_step > SLOW_STEP else 0.25
+    )  # nobody wants more slow steps to watch
+    most = 1.9 if problem.model == "logistic" and problem.exact else 1
+    return round_down(min(max(narrowness / 16, least), most) / problem.largest_curvature)
 
 
 def iterations(
@@ -50,7 +54,9 @@ def iterations(
     affordable = max(int(MOST_WORK / problem.work_per_step), 4 * SHORT_RUN)
     most = min(MOST_STEPS, affordable, limits.ITERATIONS_TIMES_TERMS // len(problem.terms))
     if rule in (rules.momentum, rules.adam):
-        return min(most, 50_000 if tolerance else SHORT_RUN)
+        return min(most, FEWER_STEPS if tolerance else SHORT_RUN)
+    if learning_rate * problem.largest_curvature < 0.2:  # the cure for a timid rate is not waiting
+        most = min(most, FEWER_STEPS)
     needed = steps_needed(problem, learning_rate, start, tolerance or options.TOLERANCE.default)
     if needed is None:
         return SHORT_RUN

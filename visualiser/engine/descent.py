@@ -1,5 +1,6 @@
 """The loop: take steps, record each θ, and stop on arrival, on blowing up or at the limit."""
 
+import inspect
 import math
 import time
 from typing import Any
@@ -61,22 +62,31 @@ def make_plan(
         )
     if not callable(rule):
         rule = rules.BY_NAME[options.RULE.check(rule)]
-    if rule is rules.minibatch and "batch_size" in settings:
-        settings = {**settings, "batch_size": options.BATCH_SIZE.check(settings["batch_size"])}
+    if rule in rules.BY_NAME.values():
+        settings = _checked_settings(rule, settings)
     theta = starting_theta(problem, start)
     within: float = options.TOLERANCE.check(tolerance)
+    most = options.ITERATIONS.check(iterations)
+    recorded = (most or 0) * len(theta)
+    limits.refuse_above(
+        limits.ITERATIONS_TIMES_TERMS, recorded, "iterations × terms", 'Lower "iterations".'
+    )
     rate = options.LEARNING_RATE.check(learning_rate)
     if rate is None:
         rate = defaults.learning_rate(problem, rule, theta, settings)
-    most = options.ITERATIONS.check(iterations)
     limit = defaults.iterations(problem, rule, rate, theta, within) if most is None else most
-    limits.refuse_above(
-        limits.ITERATIONS_TIMES_TERMS,
-        limit * len(theta),
-        "iterations × terms",
-        'Lower "iterations".',
-    )
     return Plan(rule, rate, limit, within, theta, settings, limit_was_given=most is not None)
+
+
+def _checked_settings(rule: rules.Rule, settings: dict[str, Any]) -> dict[str, Any]:
+    own = list(inspect.signature(rule).parameters)[3:]
+    if unknown := set(settings) - set(own):
+        known = listed(["learning_rate", "iterations", "tolerance", "start", *own])
+        raise InputError(
+            f'There is no setting "{min(unknown)}". With {rule.__name__}, there are {known}.'
+        )
+    given = {name: value for name, value in settings.items() if value is not None}
+    return {name: options.OF_THE_RULES[name].check(value) for name, value in given.items()}
 
 
 def starting_theta(problem: Problem, start: Any) -> Array:
@@ -118,7 +128,7 @@ class Descent:
     def _take(self, count: int) -> None:
         thetas = self._stepper.take(count)
         distances = self.problem.distance(thetas)
-        overflowed = ~(np.abs(thetas @ self.problem.to_weights.T).max(axis=1) < 1e150)
+        overflowed = self.problem.overflows(thetas)
         blown_up = (distances > self._too_far) & self._can_escape
         stops = np.flatnonzero(overflowed | blown_up | self._arrived(distances))
         if len(stops):

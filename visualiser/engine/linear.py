@@ -36,7 +36,7 @@ class Linear(Problem):
         self._small_y = self._small_centred_y + self._mean * small[:, 0]
 
         self._deviation = float(np.linalg.norm(self._small_centred_y[1:]))
-        self.unit = max(self._deviation, 1e-6 * abs(self._mean)) or 1.0
+        self.unit = max(self._deviation, 1e-8 * abs(self._mean)) or 1.0  # no finer than y's digits
 
     @staticmethod
     def link(scores: Array) -> Array:
@@ -59,7 +59,7 @@ class Linear(Problem):
 
     def _solve(self) -> Array:
         """The normal equation XᵀXθ = Xᵀy, solved as the triangular system Rθ = Qᵀy."""
-        system = np.vstack([self._small_standard_x, self._penalty_root @ self.from_weights])
+        system = np.vstack([self._small_standard_x, self.penalty_root @ self.from_weights])
         target = np.concatenate([self._small_centred_y, np.zeros(len(self.terms))])
         small = algebra.triangle([np.column_stack([system @ self.curved_directions, target])])
         weights = self.curved_directions @ np.linalg.solve(small[:-1, :-1], small[:-1, -1])

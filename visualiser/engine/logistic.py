@@ -12,13 +12,12 @@ from typing import Any
 import numpy as np
 
 from visualiser.data.dataset import Array
-from visualiser.engine import algebra
+from visualiser.engine import algebra, newton
 from visualiser.engine.problem import Problem
 from visualiser.errors import InputError
 
 LARGE_TABLE = 20_000  # cells; from here on, a pass over the rows is worth remembering
 LANDSCAPE_ROWS = 1_000
-NEWTON_STEPS = 100
 
 
 class Logistic(Problem):
@@ -38,10 +37,12 @@ class Logistic(Problem):
         self.y = (self.data.y == self.data.classes.positive_value).astype(float)
         signed = self.standard.columns(self.data.x)
         signed *= 1 - 2 * self.y
-        self._signed = signed  # weights @ signed gives every row's miss
+        self.signed = signed  # weights @ signed gives every row's miss
         self._blocks = [signed[:, rows] for rows in algebra.blocks(self.rows, len(self.terms))]
         self._mean_to_theta = self.to_weights / self.rows
-        self._remembered_pass = lru_cache(4_000_000 // (len(self.terms) + 40))(self._pass)
+        # A step asks for the gradient, and a picture later for the cost. One pass serves both.
+        remember = lru_cache(4_000_000 // (len(self.terms) + 40))
+        self._remembered_pass = remember(lambda packed: self.one_pass(np.frombuffer(packed)))
 
     @staticmethod
     def link(scores: Array) -> Array:
@@ -52,19 +53,19 @@ class Logistic(Problem):
         return np.log(predictions / (1 - predictions))
 
     def misfit_of_weights(self, weights: Array) -> Any:
-        if self._signed.size < LARGE_TABLE:
-            return _mean_cross_entropy(weights, self._signed)
+        if self.signed.size < LARGE_TABLE:
+            return _mean_cross_entropy(weights, self.signed)
         return self._each(weights, 0)
 
     def _misfit_gradient(self, theta: Array) -> Array:
         weights = np.dot(theta, self.to_weights.T)
-        if weights.ndim == 1 and self._signed.size < LARGE_TABLE:
-            errors = _chance(_odds(weights.dot(self._signed)))
-            return self._signed.dot(errors).dot(self._mean_to_theta)
+        if weights.ndim == 1 and self.signed.size < LARGE_TABLE:
+            errors = _chance(_odds(weights.dot(self.signed)))
+            return self.signed.dot(errors).dot(self._mean_to_theta)
         return self._each(weights, 1) @ self.to_weights
 
     def _misfit(self, theta: Array) -> Any:
-        if theta.ndim > 1 and self._signed.size >= LARGE_TABLE:
+        if theta.ndim > 1 and self.signed.size >= LARGE_TABLE:
             # One at a time, as the gradient converts them, so that they round alike and are found.
             return np.array([self._misfit(row) for row in theta])
         return self.misfit_of_weights(np.dot(theta, self.to_weights.T))
@@ -74,9 +75,8 @@ class Logistic(Problem):
             return np.array([self._each(row, part) for row in weights])
         return self._remembered_pass(weights.tobytes())[part]
 
-    def _pass(self, packed_weights: bytes) -> tuple[float, Array]:
+    def one_pass(self, weights: Array) -> tuple[float, Array]:
         """Cost and gradient together, with one exp and one log a row."""
-        weights = np.frombuffer(packed_weights)
         cost, gradient = 0.0, np.zeros(len(weights))
         for block in self._blocks:
             misses = weights @ block
@@ -96,43 +96,11 @@ class Logistic(Problem):
         return algebra.triangle(map(weighted, self._blocks)) / math.sqrt(self.rows)
 
     def _solve(self) -> Array | None:
-        """Newton's method. There is no closed form, and for separable classes no optimum."""
-        curved = self.curved_directions
-        penalty_root = self._penalty_root @ self.from_weights
-
-        def evaluate(weights: Array) -> tuple[float, Array]:
-            misfit, gradient = self._pass(weights.tobytes())
-            shrunk = penalty_root @ weights
-            return misfit + float(shrunk @ shrunk) / 2, gradient + shrunk @ penalty_root
-
-        weights = np.zeros(len(self.terms))
-        cost, gradient = evaluate(weights)
-        while self.exact_steps < NEWTON_STEPS:
-            self.exact_steps += 1
-            root = algebra.triangle([self.misfit_root(weights) @ curved, penalty_root @ curved])
-            if not root.diagonal().all():
-                return None  # every row that bears on some direction is beyond all doubt
-            step = -curved @ np.linalg.solve(root, np.linalg.solve(root.T, gradient @ curved))
-            changes = step @ self._signed
-            # Towards an optimum the steps vanish. Without one, some miss always falls by 1 or more.
-            if np.abs(changes).max() < 1e-6:
-                return weights + step
-            if self._separates(step, changes) or self._separates(weights, weights @ self._signed):
-                return None
-            while (trial := evaluate(weights + step))[0] > cost * (1 + 1e-12):
-                step /= 2
-            weights, (cost, gradient) = weights + step, trial
-        return weights if np.abs(changes).max() < 0.1 else None
-
-    def _separates(self, direction: Array, misses: Array) -> bool:
-        """Whether going this way helps some rows and harms none, so that it pays for ever."""
-        if self.ridge and 0 < self.y.mean() < 1:
-            return False
-        rounding = 10 * self.standard.noise @ np.abs(direction)
-        return bool(misses.max() <= rounding < -misses.min())
+        weights, self.exact_steps = newton.solve(self)  # there is no closed form
+        return weights
 
     def quality(self, weights: Array) -> float:
-        misses = weights @ self._signed
+        misses = weights @ self.signed
         ties = np.count_nonzero(self.y[misses == 0])  # exactly ½ is called positive
         return (np.count_nonzero(misses < 0) + ties) / self.rows
 
@@ -155,9 +123,9 @@ class Logistic(Problem):
     def landscape(self, thetas: Array) -> Array:
         weights = thetas @ self.to_weights.T
         if self.rows <= LANDSCAPE_ROWS:
-            return _mean_cross_entropy(weights, self._signed) + self.penalty(thetas)
+            return _mean_cross_entropy(weights, self.signed) + self.penalty(thetas)
         rows = np.random.default_rng(0).choice(self.rows, LANDSCAPE_ROWS, replace=False)
-        sample = self._signed[:, rows]
+        sample = self.signed[:, rows]
         costs = _mean_cross_entropy(weights, sample)
         if self.exact:  # tilt and lift the sample's valley so that its floor is the true optimum
             best = self.exact.weights

@@ -97,6 +97,11 @@ class Problem(ABC):
             self.scaling, "unscaled"
         )
 
+    def overflows(self, thetas: Array) -> Any:
+        """Which θ are not numbers, or so large that their cost would not be."""
+        with np.errstate(all="ignore"):
+            return ~(np.abs(thetas @ self.to_weights.T).max(axis=1) < 1e150)
+
     def penalty(self, theta: Array) -> Any:
         return theta**2 @ self.shrinkage / 2 if self.ridge else 0.0
 
@@ -127,7 +132,10 @@ class Problem(ABC):
             # Of the many optima, take the one that descent from zero heads for: the nearest.
             level = self.from_weights @ self.flat_directions
             slide = np.linalg.lstsq(level, theta)[0]
-            theta, weights = theta - level @ slide, weights - self.flat_directions @ slide
+            nearest = weights - self.flat_directions @ slide
+            # In wild units that is so far off that rounding would lift it off the valley floor.
+            if np.abs(self.summary @ (nearest - weights)).max() < 1e-9 * self.unit:
+                theta, weights = theta - level @ slide, nearest
         return Exact(self, theta, weights)
 
     @cached_property
@@ -173,10 +181,10 @@ class Problem(ABC):
     def hessian_root(self, theta: Array) -> Array:
         """A small matrix A for which AᵀA is the Hessian."""
         root = self.misfit_root(self.to_weights @ theta) @ self.to_weights
-        return np.vstack([root, self._penalty_root]) if self.ridge else root
+        return np.vstack([root, self.penalty_root]) if self.ridge else root
 
     @property
-    def _penalty_root(self) -> Array:
+    def penalty_root(self) -> Array:
         return np.diag(np.sqrt(self.shrinkage))
 
     @cached_property

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from visualiser import markup
 from visualiser.engine.problem import Problem
 from visualiser.engine.solution import Solution
 from visualiser.engine.verdict import redundancy
@@ -31,10 +34,11 @@ class Report:
         terms = problem.terms[:most_terms]
 
         def column(solution: Solution, steps: str) -> list[str]:
-            quality = solution.quality
-            shown = f"{quality:.1%}" if problem.model == "logistic" else number(quality, 4)
-            coefficients = map(number, solution.coefficients[: len(terms)])
-            return [*coefficients, number(solution.cost), shown, steps]
+            values = solution.coefficients
+            if problem.exact and problem.exact is solution:  # so that an exact 0 isn't 1e−16
+                values = np.where(np.abs(values) < 1e-11 * problem.coefficient_sizes, 0, values)
+            coefficients = map(number, values[: len(terms)])
+            return [*coefficients, number(solution.cost), solution.quality_in_words, steps]
 
         names = [*terms, "cost J", problem.quality_name, "steps"]
         if problem.exact and self.show_exact:
@@ -65,26 +69,20 @@ class Report:
         return "\n".join([describe(self.problem), "", *table, "", verdict, *remarks])
 
     def table_html(self) -> str:
-        def row(cells: tuple[str, str, str], tag: str) -> str:
-            return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-        body = "".join(row(cells, "td") for cells in self.rows(MOST_TERMS_IN_HTML))
         hidden = len(self.problem.terms) - MOST_TERMS_IN_HTML
-        caption = f"<caption>Not shown: {counted(hidden, 'term')}</caption>" if hidden > 0 else ""
-        head = row(self.headings, "th")
-        return f"<table>{caption}<thead>{head}</thead><tbody>{body}</tbody></table>"
+        caption = f"Not shown: {counted(hidden, 'term')}" if hidden > 0 else ""
+        return markup.table(self.headings, self.rows(MOST_TERMS_IN_HTML), caption)
 
     def html(self) -> str:
         verdict = self.run.verdict
-        remarks = "".join(f"<br>{escape(remark)}" for remark in self._remarks())
-        # The classes stop a notebook from reading the $ in a column's name as mathematics.
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(describe(self.problem))}</p>'
-            f"{self.table_html()}<p><b>{escape(verdict.headline)}</b> {escape(verdict.reason)}"
-            f"{remarks}</p></div>"
+        return markup.without_maths(
+            markup.paragraphs(describe(self.problem))
+            + self.table_html()
+            + f"<p><b>{escape(verdict.headline)}</b> {escape(verdict.reason)}</p>"
+            + markup.paragraphs(*self._remarks())
         )
 
-    def json(self) -> dict[str, Any]:
+    def json(self, cases: Sequence[Sequence[float]] = ()) -> dict[str, Any]:
         run, problem, exact = self.run, self.problem, self.problem.exact
 
         def fitted(solution: Solution) -> dict[str, Any]:
@@ -93,6 +91,10 @@ class Report:
                 "cost": strict(solution.cost),
                 "r_squared" if problem.model == "linear" else "accuracy": strict(solution.quality),
             }
+
+        def predicted(case: Sequence[float]) -> dict[str, Any]:
+            ours, best = (fit and strict(fit.predict([case])[0]) for fit in (run, exact))
+            return {"x": case, "descent": ours, "exact": best}
 
         forecast = run.forecast and {
             "largest_stable_rate": run.forecast.largest_stable_rate,
@@ -116,6 +118,7 @@ class Report:
             "forecast": forecast,
             "verdict": str(run.verdict),
             "notes": notes(problem),
+            **({"predictions": list(map(predicted, cases))} if cases else {}),
         }
 
     def _remarks(self) -> list[str]:
@@ -137,7 +140,7 @@ def notes(problem: Problem) -> list[str]:
     found = list(data.notes)
     if data.classes and problem.model == "logistic":
         found.append(
-            "The target has two classes, so the model is logistic. It gives the probability that "
+            "The target is yes-or-no, so the model is logistic. It gives the probability that "
             f"“{data.y_name}” is “{data.classes.positive}” (the positive label), "
             f"against “{data.classes.negative}”."
         )
@@ -171,7 +174,7 @@ def forecast_words(run: "Run") -> str:
     )
 
 
-def prediction_words(fit: Solution, case: Sequence[float], show_exact: bool = True) -> str:
+def prediction_words(fit: Solution, case: Sequence[float]) -> str:
     problem, data = fit.problem, fit.problem.data
     by_descent = number(fit.predict([case])[0])
     given = [f"{name} = {number(value, 9)}" for name, value in zip(data.x_names, case, strict=True)]
@@ -179,7 +182,7 @@ def prediction_words(fit: Solution, case: Sequence[float], show_exact: bool = Tr
     if problem.model == "logistic" and data.classes:
         subject = f"P({subject} = {data.classes.positive})"
     words = f"For {listed(given)}, descent predicts {subject} = {by_descent}"
-    if problem.exact and show_exact:
+    if problem.exact:
         words += f"; the exact solution gives {number(problem.exact.predict([case])[0])}"
     return f"{words}."
 

@@ -14,6 +14,8 @@ from visualiser.engine.problem import Problem
 
 Rule = Callable[..., Iterator[Array]]
 
+BETA = 0.9
+
 
 def batch(problem: Problem, theta: Array, learning_rate: float) -> Iterator[Array]:
     """Step against the gradient of the whole table."""
@@ -38,7 +40,7 @@ def minibatch(
 
 
 def momentum(
-    problem: Problem, theta: Array, learning_rate: float, beta: float = 0.9
+    problem: Problem, theta: Array, learning_rate: float, beta: float = BETA
 ) -> Iterator[Array]:
     """Keep most of the last step's velocity, as a heavy ball would (Polyak, 1964)."""
     velocity = np.zeros_like(theta)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from visualiser.engine import rules
+from visualiser.engine.forecast import steps_needed
 from visualiser.engine.problem import Problem
 from visualiser.text import counted, listed, number, round_down
 
@@ -52,7 +53,10 @@ def redundancy(problem: Problem) -> str:
 
 
 def _diverged(run: "Run") -> Verdict:
-    if run.forecast is None:
+    if run.forecast is None and run.cost <= run[0].cost:
+        step = f"{run.iterations + 1:,}"
+        reason = f"At step {step} θ overflowed, or was not a number; check the rule and its rate."
+    elif run.forecast is None:
         reason = f"At {_rate(run)} θ moves ever further from the optimum; try a smaller rate."
     elif run.learning_rate <= run.forecast.largest_stable_rate:
         reason = "The start is so far out that the numbers overflow; try one nearer zero."
@@ -90,15 +94,19 @@ def _converged(run: "Run") -> Verdict:
             f"Other coefficients fit equally well, because {cause}; drop a column or add ridge.",
         )
     reason = f"It agrees with the exact solution to within {number(run.plan.close_enough)}."
-    if forecast and forecast.best_rate and run.iterations > 1:
+    if forecast and run.iterations > 1:
         if _overshoots(run):
             reason = f"{_rate(run)} overshoots, so it zigzagged across the valley on the way"
-            reason += f"{_try_rate(run)}."
-        elif run.learning_rate < 0.8 * forecast.best_rate:
-            reason = f"{_rate(run)} is safe, so every step went downhill; "
-            reason += f"α = {_best(run)} would be quicker."
+        elif run.learning_rate > forecast.largest_stable_rate:
+            reason = (
+                f"{_rate(run)} is not guaranteed safe, but the cost is gentler near the optimum"
+            )
         else:
-            reason = f"{_rate(run)} is about as quick as this valley allows."
+            reason = f"{_rate(run)} is safe, so every step went downhill"
+        quicker = _quicker_rate(run)
+        reason += (
+            f"; {_even_so(run, quicker)}α = {number(quicker)} would be quicker." if quicker else "."
+        )
     return Verdict("converged", f"Converged in {steps}.", reason)
 
 
@@ -136,7 +144,7 @@ def _on_its_way(run: "Run") -> Verdict:
     if _has_levelled_off(run) and (error := _worst_error(run)):
         reason = f"The cost has levelled off, but {error}: {needs}{_advice(run)}."
         return Verdict("flat", "Flat, but not finished.", reason)
-    if needed > max(10 * run.iterations, 1000):
+    if run.iterations >= 10 and needed > max(10 * run.iterations, 1000):
         return Verdict("crawling", "Crawling.", f"At {_rate(run)} {needs}{_advice(run)}.")
     reason = f"It stopped after {counted(run.iterations, 'step')}, and at {_rate(run)} {needs}."
     return Verdict("unfinished", "On its way.", reason)
@@ -144,7 +152,7 @@ def _on_its_way(run: "Run") -> Verdict:
 
 def _unfinished_rule(run: "Run") -> Verdict:
     error = _worst_error(run)
-    if run.rows is not None and len(run.rows) < run.problem.rows:
+    if run.rows is not None and len(run.rows) < run.problem.rows and _wanders(run):
         return Verdict(
             "noisy",
             "Noisy, and it will not settle.",
@@ -156,9 +164,16 @@ def _unfinished_rule(run: "Run") -> Verdict:
     return Verdict("unfinished", "Not finished.", f"{state}; try {cure} or another rate.")
 
 
+def _wanders(run: "Run") -> bool:
+    """Whether the last quarter of the path was mostly to and fro."""
+    path = run.thetas[3 * run.iterations // 4 :]
+    travelled = np.linalg.norm(np.diff(path, axis=0), axis=1).sum()
+    return bool(np.linalg.norm(path[-1] - path[0]) < 0.3 * travelled)
+
+
 def _overshoots(run: "Run") -> bool:
     """Whether swings across the valley are large enough to see: each over half the last."""
-    return bool(run.learning_rate * run.problem.valley[0][0] > 1.5)
+    return bool(run.learning_rate > 1.5 / run.problem.valley[0][0])
 
 
 def _has_levelled_off(run: "Run") -> bool:
@@ -195,17 +210,27 @@ def _advice(run: "Run") -> str:
 
 
 def _try_rate(run: "Run") -> str:
-    assert run.forecast
-    best = run.forecast.best_rate
-    if best and abs(run.learning_rate / best - 1) < 0.02:
-        return ", though no rate is much quicker"
-    return f"; try α = {_best(run)}"
+    quicker = _quicker_rate(run)
+    return f"; {_even_so(run, quicker)}try α = {number(quicker)}" if quicker else ""
 
 
-def _best(run: "Run") -> str:
-    """The best rate, rounded down: in a narrow valley, rounding up would cross the limit."""
-    assert run.forecast
-    return number(round_down(run.forecast.best_rate or 1 / run.problem.largest_curvature), 2)
+def _even_so(run: "Run", quicker: float) -> str:
+    """Advice to overshoot by more needs a reason."""
+    return "but the floor is the slow part, so " * (
+        _overshoots(run) and quicker > run.learning_rate
+    )
+
+
+def _quicker_rate(run: "Run") -> float | None:
+    """The best safe rate, if it is clearly better than this run's."""
+    forecast, plan = run.forecast, run.plan
+    assert forecast
+    # Rounded down, because in a narrow valley rounding up would cross the limit.
+    best = round_down(forecast.best_rate or 1 / run.problem.largest_curvature)
+    if forecast.iterations is None:
+        return best
+    needed = steps_needed(run.problem, best, plan.start, plan.close_enough)
+    return best if needed is not None and needed < 0.85 * forecast.iterations else None
 
 
 def _rate(run: "Run", limit: float = 0.0) -> str:

@@ -66,6 +66,8 @@ def writer_for(path: Path) -> Writer:
     if (format := path.suffix.lower().removeprefix(".")) not in WRITERS:
         suffixes = listed([f".{known}" for known in WRITERS], "or")
         raise InputError(f'"{path.name}" must end in {suffixes}.')
+    if not path.parent.is_dir():
+        raise InputError(f'Can\'t write "{path}": its folder does not exist.')
     return WRITERS[format]
 
 
@@ -84,5 +86,4 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        cause = error.strerror if target.parent.exists() else "its folder does not exist"
-        raise InputError(f'Can\'t write "{path}": {cause}.') from error
+        raise InputError(f'Can\'t write "{path}": {error.strerror}.') from error

@@ -17,8 +17,6 @@ from visualiser.errors import InputError
 from visualiser.homework.formula import DOUBLE, SINGLE
 from visualiser.text import counted, listed
 
-DRAWABLE = 1e150  # the cost of a larger weight would overflow
-
 
 class History:
     def __init__(self, problem: Problem, thetas: Any, learning_rate: Any, start: Any) -> None:
@@ -62,8 +60,7 @@ class History:
         right = Descent(self.problem, plan)
         right.advance()
 
-        with np.errstate(all="ignore"):
-            drawable = np.abs(self.path @ self.problem.to_weights.T).max(axis=1) < DRAWABLE
+        drawable = ~self.problem.overflows(self.path)
         drawable[0] = True
         thetas = self.path[np.logical_and.accumulate(drawable)]
         first_cost, last_cost = self.problem.cost(thetas[[0, -1]])

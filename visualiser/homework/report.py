@@ -4,7 +4,9 @@ import textwrap
 from functools import cached_property
 from html import escape
 
+from visualiser import markup
 from visualiser.engine.run import Run
+from visualiser.engine.verdict import Verdict
 from visualiser.homework.finding import Finding
 from visualiser.homework.history import History
 
@@ -27,7 +29,13 @@ class Report:
 
     @cached_property
     def runs(self) -> tuple[Run, ...]:
-        return self._history.runs(self._findings[0].diagnosis.factor) if self._history else ()
+        if not self._history:
+            return ()
+        finding = self._findings[0]
+        theirs, right = self._history.runs(finding.diagnosis.factor)
+        # Advice about rates would mislead where the fault is in the code.
+        theirs.verdict = Verdict("checked", finding.headline, " ".join(finding.paragraphs()))
+        return theirs, right
 
     def __bool__(self) -> bool:
         return bool(self.ok)
@@ -36,9 +44,7 @@ class Report:
         return "\n\n".join(map(_text, self._findings))
 
     def _repr_html_(self) -> str:
-        # The classes stop a notebook from reading the $ in a column's name as mathematics.
-        parts = "".join(map(_html, self._findings))
-        return f'<div class="tex2jax_ignore mathjax_ignore">{parts}</div>'
+        return markup.without_maths("".join(map(_html, self._findings)))
 
 
 def _text(finding: Finding) -> str:
@@ -51,14 +57,8 @@ def _text(finding: Finding) -> str:
 
 
 def _html(finding: Finding) -> str:
-    def row(cells: list[str], tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
     head, *body = finding.table.cells()
+    table = markup.table(head, body, finding.table.caption)
     return (
-        f"<p><b>{escape(finding.headline)}</b></p>"
-        f'<table style="margin-left: 0"><caption>{escape(finding.table.caption)}</caption>'
-        f"<thead>{row(head, 'th')}</thead>"
-        f"<tbody>{''.join(row(cells, 'td') for cells in body)}</tbody></table>"
-        + "".join(f"<p>{escape(paragraph)}</p>" for paragraph in finding.paragraphs())
+        f"<p><b>{escape(finding.headline)}</b></p>{table}{markup.paragraphs(*finding.paragraphs())}"
     )

@@ -19,7 +19,7 @@ from visualiser.views.panel import Framing, Panel
 from visualiser.views.picture import Picture
 from visualiser.views.surface import Surface
 
-COUNTER_WIDTH = 250
+COUNTER_WIDTH = 310
 
 
 def panel_kinds(picture: Picture) -> list[tuple[Any, ...]]:
@@ -60,6 +60,8 @@ class Composition:
         entries = _legend_entries(picture, panels)
         height = LEGEND_LINE * math.ceil(len(entries) / decoration.legend_columns(entries, width))
         cells = layout.cells(area.inset(0, top + height + 4, 0, 0), len(panels))
+        if len(picture.kinds) == 2 and len(cells) == 4 and cells[1].top != cells[2].top:
+            cells = [cells[place] for place in (0, 2, 3, 1)]  # keep the two contours side by side
         framed = _frame(picture, panels, cells)
         return cls(
             area, picture.title, entries, Box(EDGE, top, width, height), counter_place, framed
@@ -109,5 +111,5 @@ def _legend_entries(picture: Picture, panels: list[Panel]) -> list[LegendEntry]:
     if picture.optima:
         methods = {optimum.problem.exact_method for optimum in picture.optima}
         name = methods.pop() if len(methods) == 1 else "exact solutions"
-        entries.append((name, theme.exact_line()))
+        entries.append((name, theme.exact_line(linestyle=(0, (4, 3)))))
     return entries + [entry for panel in panels for entry in panel.legend(picture)]

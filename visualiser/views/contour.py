@@ -91,7 +91,10 @@ class Contour(Panel):
         unit_points, heading = self.plane.path(trace, position)
         x, y = self.place(unit_points).T
         colour = trace.colour
-        yield self.line(("path", index), x, y, color=colour, linewidth=1.9)
+        # A path that bounces to and fro for long is drawn finer, or it would become a solid slab.
+        length = np.minimum(np.abs(np.diff(unit_points, axis=0)).max(axis=1), 2).sum()
+        width = round(min(max(40 / (length + 1), 0.3), 1.9), 1)
+        yield self.line(("path", index), x, y, color=colour, linewidth=width)
         dotted = min(len(x) - 1, STEPS_DOTTED)
         yield self.line(("steps", index), x[:dotted], y[:dotted], **theme.dots(colour, 5))
         start = theme.ring(colour, 9, 2) | {"markerfacecolor": "white"}

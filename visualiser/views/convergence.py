@@ -21,9 +21,15 @@ class Convergence(Panel):
         self.gap = gap
 
     def frame(self, picture: Picture, box: Box) -> Framing:
-        traces = picture.traces
+        # A run that blows up would flatten the others, and tell a class that is still guessing.
+        calm = [trace for trace in picture.traces if trace.run.status != "diverged"]
+        traces = calm or picture.traces
         heights = np.concatenate([self._heights(trace) for trace in traces])
         start = max(self._heights(trace)[0] for trace in traces)
+        if len(traces) < len(picture.traces):
+            heights = np.append(heights, 2 * start)
+        elif not picture.show_exact:
+            heights = np.minimum(heights, 2 * start)
         if self.gap:
             label = "gap" if picture.problem.exact else "cost J"
             note = "the cost above the lowest possible" if picture.problem.exact else "no optimum"
@@ -69,7 +75,11 @@ class Convergence(Panel):
         for index, optimum in enumerate(picture.optima):
             level = max(optimum.cost, bottom)
             yield self.line(("lowest", index), across, [level, level], **theme.exact_line())
-            if index == 0 and level < top:
+            if (
+                len(picture.optima) == 1
+                and all(each.exact for each in picture.kinds)
+                and level < top
+            ):
                 beneath = offset_copy(
                     self.axes.transData, self.axes.get_figure(True), 6, -6, "points"
                 )

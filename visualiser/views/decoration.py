@@ -44,7 +44,7 @@ def left_margin(framing: Framing, cell: Box) -> float:
     low, high = framing.y.limits
     values = [value for value in locator.tick_values(low, high) if low <= value <= high]
     longest = max(map(len, formatter.format_ticks(values)), default=0)
-    return EDGE + 24 + max(longest, 3) * theme.SMALL_TEXT * 0.63
+    return EDGE + 24 + max(longest, 3) * theme.SMALL_TEXT * 0.68
 
 
 def decorate(axes: Axes, framing: Framing, cell: Box, inner: Box) -> None:

@@ -11,9 +11,10 @@ from visualiser.data.dataset import Array, Dataset
 from visualiser.engine.problem import Problem
 from visualiser.engine.solution import Solution
 from visualiser.views import theme
-from visualiser.views.panel import Framing, Panel, Scale, padded
+from visualiser.views.panel import Framing, Limits, Panel, Scale, padded
 from visualiser.views.picture import Picture
 
+CROWD = 400  # points
 EARLIER = {"color": theme.MUTED, "linewidth": 1.8, "linestyle": (0, (1, 1.6))}
 LEFT_OUT = theme.dots(theme.MUTED, 8, "x", markeredgewidth=1.5)
 PROBE = {"color": theme.INK, "linewidth": 1.6}
@@ -43,7 +44,7 @@ class Fit(Panel):
         """Diameter and opacity: many points are drawn smaller and fainter."""
         if len(data) <= 30:
             return 8, 1
-        return (5.5, 0.85) if len(data) <= 400 else (3.8, 0.5)
+        return (5.5, 0.85) if len(data) <= CROWD else (3.8, 0.5)
 
     def begin(self, picture: Picture) -> None:
         """Forget what was worked out for the last data."""
@@ -92,6 +93,12 @@ def feature_scale(picture: Picture, feature: int) -> Scale:
     ends = [column.min(), column.max(), *(picture.new_case or ())[feature : feature + 1]]
     ends += [row[feature] for row in picture.left_out]
     return Scale(column_label(data, data.x_names[feature]), padded(np.array(ends)))
+
+
+def target_limits(heights: list[float]) -> Limits:
+    """Descent starts by predicting 0. Show that, unless it would squash the points."""
+    is_near = min(np.abs(heights)) < np.ptp(heights)
+    return padded(np.array(heights + [0] * bool(is_near)))
 
 
 def models_in(picture: Picture) -> Iterator[tuple[Any, Solution, dict[str, Any]]]:

@@ -9,9 +9,17 @@ from visualiser.data.dataset import Array
 from visualiser.engine.problem import Problem
 from visualiser.engine.solution import Solution
 from visualiser.views import theme
-from visualiser.views.fit import PROBE, Fit, column_label, feature_scale, models_in
+from visualiser.views.fit import (
+    CROWD,
+    PROBE,
+    Fit,
+    column_label,
+    feature_scale,
+    models_in,
+    target_limits,
+)
 from visualiser.views.layout import Box
-from visualiser.views.panel import Framing, Scale, padded, within_reach
+from visualiser.views.panel import Framing, Scale, within_reach
 from visualiser.views.picture import Picture, Trace
 
 MOST_RESIDUALS = 200
@@ -36,14 +44,11 @@ class CurveFit(Fit):
         heights = [problem.y.min(), problem.y.max(), *(row[1] for row in picture.left_out)]
         if picture.new_case and problem.exact:
             heights.extend(problem.exact.predict(picture.new_case))
-        # Descent starts from the line y = 0. Show it, unless that would squash the points.
-        if min(np.abs(heights)) < np.ptp(heights):
-            heights.append(0)
         note = "each thin line is a residual" if len(picture.runs) == 1 else ""
         if note and len(data) > MOST_RESIDUALS:
             note = f"thin lines: {MOST_RESIDUALS} of the residuals"
         return self.framed(
-            picture, note, x, Scale(column_label(data, data.y_name), padded(np.array(heights)))
+            picture, note, x, Scale(column_label(data, data.y_name), target_limits(heights))
         )
 
     def still(self, picture: Picture) -> Iterator[Artist]:
@@ -71,6 +76,8 @@ class CurveFit(Fit):
             heights = self._curve(problem, theta)
             if problem.model == "logistic":
                 yield self._threshold(index, heights, trace.colour)
+            if len(self.rows) > CROWD:
+                yield self.line(("halo", index), self._grid, heights, color="white", linewidth=7)
             yield self.line(("run", index), self._grid, heights, color=trace.colour, linewidth=3.4)
         # The dashes go on top, so that both still show when descent has arrived.
         for name, fit, style in models_in(picture):
@@ -78,10 +85,12 @@ class CurveFit(Fit):
         if probe:
             yield self.line("probe", self._grid, self._curve(probe.problem, probe.theta), **PROBE)
         yield from self.rows_in_use(picture, position)
-        if picture.new_case:
-            height = Solution(picture.problem, first.theta_at(position)).predict(picture.new_case)
-            height = within_reach(height, self.framing.y.limits)
-            yield self.line("case", picture.new_case, height, **theme.badge(theme.INK, 11, "D"))
+        if case := picture.new_case:
+            fits = [Solution(each.run.problem, each.theta_at(position)) for each in picture.traces]
+            heights = within_reach(
+                np.concatenate([fit.predict(case) for fit in fits]), self.framing.y.limits
+            )
+            yield self.line("case", case * len(fits), heights, **theme.badge(theme.INK, 11, "D"))
 
     def _curve(self, problem: Problem, theta: Array) -> Array:
         heights = problem.link(self.scores(problem, theta, "grid", self._grid[:, None]))

@@ -9,9 +9,9 @@ from visualiser.data.dataset import Array
 from visualiser.engine.problem import Problem
 from visualiser.engine.solution import Solution
 from visualiser.views import theme
-from visualiser.views.fit import Fit, column_label
+from visualiser.views.fit import Fit, column_label, target_limits
 from visualiser.views.layout import Box
-from visualiser.views.panel import Framing, Scale, padded, within_reach
+from visualiser.views.panel import Framing, Scale, within_reach
 from visualiser.views.picture import Picture
 
 GOLDEN = 0.6180339887  # its multiples spread evenly, which makes a jitter that never changes
@@ -40,7 +40,7 @@ class PredictedFit(Fit):
             predicted = problem.exact.predict(data.x[self.drawn_rows(data)])
             heights.extend([predicted.min(), predicted.max()])
             heights.extend(problem.exact.predict(picture.new_case) if picture.new_case else ())
-        name, limits = column_label(data, data.y_name), padded(np.array(heights))
+        name, limits = column_label(data, data.y_name), target_limits(heights)
         x, y = Scale(f"observed {name}", limits), Scale(f"predicted {data.y_name}", limits)
         return self.framed(picture, "a perfect fit lies on the diagonal", x, y)
 
@@ -54,7 +54,7 @@ class PredictedFit(Fit):
         yield self.line("guide", ends, guide, color=theme.RULES, linewidth=1.2)
         for index, optimum in enumerate(picture.optima):
             heights = self._predicted(optimum.problem, optimum.theta)
-            style = theme.ring(theme.EXACT, self._size + 1.5, 0.9)
+            style = theme.dots(theme.EXACT_TINT, self._size + 3.5)
             yield self.line(("exact", index), self._across, heights, **style)
         yield from self.marks(picture)
 

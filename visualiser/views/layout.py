@@ -26,7 +26,7 @@ def cells(area: Box, count: int) -> list[Box]:
 
 def height_for(width: float, count: int, window_height: float) -> int:
     """A good height for a picture that must fit this width, in a page that can scroll."""
-    columns = max(min(int(width // 255), count), 1)
+    columns = max(min(int(width // 240), count), 1)
     columns = math.ceil(count / math.ceil(count / columns))
     if columns == count:
         return round(max(min(max(0.395 * width, 380), 500, window_height - 170), 320))

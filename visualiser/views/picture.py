@@ -152,13 +152,12 @@ class Picture:
     def counter(self, position: float) -> str:
         """Such as "step 12   cost 4.4834"."""
         first = self.traces[0]
-        if len(self.traces) == 1:
-            step, gliding = divmod(first.step_at(position), 1)
-            where = f"{step:,.0f} → {step + 1:,.0f}" if gliding else f"{step:,.0f}"
-            return f"step {where}    cost {number(self.problem.cost(first.theta_at(position)))}"
+        step, gliding = divmod(first.step_at(position) if len(self.traces) == 1 else position, 1)
+        where = f"step {step:,.0f} → {step + 1:,.0f}" if gliding else f"step {step:,.0f}"
         if self.by == "passes":
-            return f"pass {number(position * first.pace * first.stride, 3)}"
-        return f"step {int(position):,}"
+            where = f"pass {number(position * first.pace * first.stride, 3)}"
+        cost = number(self.problem.cost(first.theta_at(position)))
+        return f"{where}    {'cost' if len(self.traces) == 1 else 'first run costs'} {cost}"
 
 
 _CHOICES = (options.PANELS, options.TITLE, options.BY)

@@ -148,4 +148,4 @@ def _fitting_zoom(size: tuple[int, int], panels: int) -> float:
     """A larger picture gets larger text, not more empty space."""
     width, height = size
     comfortable = max(panels, 2) * (160_000 if width > 2.4 * height else 225_000)  # square pixels
-    return math.sqrt(width * height / comfortable)
+    return min(math.sqrt(width * height / comfortable), height / 400)

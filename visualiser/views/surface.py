@@ -45,7 +45,8 @@ class Surface(Contour):
         along = self.plane.principal_axes(self.problem)[0]
         angle = np.radians(24 if along[0] * along[1] > 0 else -24)
         self._turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-        yield from self._floor()
+        frame, *labels = self._floor()
+        yield frame
 
         heights = (costs - self._lowest) / self._range
         nodes = self._project(grid.reshape(-1, 2), heights).reshape(MESH, MESH, 2)
@@ -54,6 +55,7 @@ class Surface(Contour):
         shades = relief()(np.sqrt(heights.reshape(MESH, MESH)[:-1, :-1].ravel()[far_first]))
         paths = [Path(tile[[0, 1, 2, 3, 0]]) for tile in tiles.reshape(-1, 4, 2)[far_first]]
         yield self.shapes("tiles", paths, shades, linewidths=0.5, edgecolors=theme.CONTOUR_LINES)
+        yield from labels
 
     def _floor(self) -> Iterator[Artist]:
         """The frame's outline and a post for the cost, with their labels."""

@@ -7,7 +7,8 @@ from typing import Any
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 DESCENT = "#d55e00"
 EXACT = "#0072b2"
-RUNS = (DESCENT, "#009e73", "#cc79a7", "#e69f00", "#222222", "#56b4e9")
+EXACT_TINT = "#9cc8e1"
+RUNS = (DESCENT, "#009e73", "#cc79a7", "#222222", "#999933", "#56b4e9")
 
 INK = "#1f2933"
 MUTED = "#5b6875"
@@ -71,7 +72,7 @@ def _all_settings() -> Any:
 
 
 def exact_line(**changes: Any) -> dict[str, Any]:
-    return {"color": EXACT, "linewidth": 2.2, "linestyle": (0, (3.2, 1.8)), **changes}
+    return {"color": EXACT, "linewidth": 2.2, "linestyle": (0, (4, 4)), **changes}
 
 
 def dots(colour: str, size: float, marker: str = "o", **changes: Any) -> dict[str, Any]:

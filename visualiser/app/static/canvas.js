@@ -142,8 +142,7 @@ class Pointer {
     for (const name of ["pointerup", "pointercancel"]) {
       canvas.addEventListener(name, (event) => this.up(event));
     }
-    // A finger on a panel drags; anywhere else it scrolls the page.
-    const hold = (event) => this.zoneAt(event.touches[0]) && event.preventDefault();
+    const hold = (event) => this.takesHold(event.touches[0]) && event.preventDefault();
     canvas.addEventListener("touchstart", hold, { passive: false });
   }
 
@@ -155,17 +154,31 @@ class Pointer {
   zoneAt(event) {
     const { x, y } = this.place(event);
     const holds = ([left, bottom, right, top]) => left <= x && x <= right && bottom <= y && y <= top;
-    return Object.keys(this.link.zones).find((name) => this.link.zones[name].some(holds));
+    return ["start", "points"].find((name) => this.link.zones[name]?.some(holds));
+  }
+
+  // A finger drags on the contour or on a point. Anywhere else it scrolls the page.
+  takesHold(event) {
+    const zone = this.zoneAt(event);
+    const { x, y } = this.place(event);
+    const { width, height } = this.canvas.getBoundingClientRect();
+    const near = ([across, up]) => Math.hypot((across - x) * width, (up - y) * height) < 18;
+    return zone === "start" || (zone === "points" && this.link.zones.grips.some(near));
   }
 
   down(event) {
     if (event.button !== 0 || !event.isPrimary || !this.zoneAt(event)) return;
+    if (event.pointerType === "touch" && !this.takesHold(event)) this.tap = event;
+    else this.press(event);
+  }
+
+  press(event) {
     const last = this.lastPress;
     const near = last && Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < 14;
     const twice = Boolean(near && event.timeStamp - last.timeStamp < 450);
     this.lastPress = twice ? null : event;
     this.pressed = true;
-    this.canvas.setPointerCapture(event.pointerId);
+    if (event !== this.tap) this.canvas.setPointerCapture(event.pointerId);
     this.send({ phase: "down", twice, touch: event.pointerType === "touch", ...this.place(event) });
   }
 
@@ -185,8 +198,10 @@ class Pointer {
   }
 
   up(event) {
-    if (this.pressed) this.send({ phase: "up", ...this.place(event) });
-    this.pressed = false;
+    if (this.tap && event.type === "pointerup") this.press(this.tap); // it wasn't a scroll
+    // A cancelled pointer has no place, so the drag ends where it last was.
+    if (this.pressed) this.send({ phase: "up", ...(event.type === "pointerup" ? this.place(event) : this.lastPlace) });
+    [this.pressed, this.tap] = [false, null];
   }
 
   offer(message) {
@@ -196,6 +211,7 @@ class Pointer {
 
   send(message) {
     this.next = null;
+    this.lastPlace = { x: message.x, y: message.y };
     this.unanswered++;
     this.link.send({ type: "pointer", ...message });
   }
@@ -248,6 +264,15 @@ class View {
   }
 }
 
+// ipywidgets leaves a slider's handle without a name, and a log slider's value as an exponent.
+function nameSlider({ target }) {
+  const field = target.closest?.(".gd-field");
+  if (!field || !target.matches(".noUi-handle")) return;
+  target.setAttribute("aria-label", field.querySelector(".widget-label").textContent);
+  const typed = field.closest(".gd-rate-box")?.querySelector(".gd-typed input");
+  if (typed) target.setAttribute("aria-valuetext", typed.value);
+}
+
 export default () => {
   let link;
   return {
@@ -260,12 +285,16 @@ export default () => {
         link.send({ type: "arrive", page, fragment: location.hash.slice(1) });
       };
       arrive();
-      addEventListener("hashchange", arrive);
+      const stop = new AbortController();
+      addEventListener("hashchange", arrive, { signal: stop.signal });
+      for (const name of ["focusin", "keyup"]) {
+        addEventListener(name, nameSlider, { signal: stop.signal });
+      }
       const view = new View(link, el);
       link.views.add(view);
       link.screen.canvases.add(view.canvas);
       return () => {
-        removeEventListener("hashchange", arrive);
+        stop.abort();
         view.observer.disconnect();
         link.views.delete(view);
         link.screen.canvases.delete(view.canvas);

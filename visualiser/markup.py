@@ -1,0 +1,30 @@
+"""Users' text in HTML, where it stays text."""
+
+from collections.abc import Sequence
+from html import escape
+
+# These stop a notebook from reading the $ in a column's name as mathematics.
+NO_MATHS = ("tex2jax_ignore", "mathjax_ignore")
+
+
+def without_maths(html: str) -> str:
+    return f'<div class="{" ".join(NO_MATHS)}">{html}</div>'
+
+
+def table(head: Sequence[str], body: Sequence[Sequence[str]], caption: str = "") -> str:
+    def row(cells: Sequence[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    return (
+        f'<table style="margin-left: 0">{caption and f"<caption>{escape(caption)}</caption>"}'
+        f"<thead>{row(head, 'th')}</thead>"
+        f"<tbody>{''.join(row(cells, 'td') for cells in body)}</tbody></table>"
+    )
+
+
+def paragraphs(*texts: str) -> str:
+    return "".join(f"<p>{escape(text)}</p>" for text in texts if text)
+
+
+def heading(text: str) -> str:
+    return f"<h2>{escape(text)}</h2>"
