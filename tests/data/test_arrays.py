@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from visualiser.data.cases import as_cases
 from visualiser.data.dataset import Classes
 from visualiser.data.examples import EXAMPLES
 from visualiser.data.load import load, read
@@ -54,6 +55,14 @@ def test_labels(y, classes):
     assert (data.y.tolist(), data.classes) == ([1, 0, 1], classes)
 
 
+@pytest.mark.parametrize("dtype", ["m8[ns]", object])
+def test_durations_become_days(dtype):
+    waits = pd.Series(pd.to_timedelta(["1D", "36h", None, "27h"])).astype(dtype)
+    data = load(x=waits, y=[1, 2, 3, 5])
+    assert (data.x[:, 0].tolist(), data.units) == ([1, 1.5, 1.125], {"x": "days"})
+    assert as_cases(waits.dropna(), data).tolist() == data.x.tolist()
+
+
 def test_frames_and_series_keep_their_names():
     days = pd.to_datetime(["2024-01-01", None, "2024-01-11", "2024-01-12"])
     frame = pd.DataFrame({"on": days, "area": [1, 2, 3, 4], "rent": [2.0, 3, 5, 9]})
@@ -75,6 +84,7 @@ def test_frames_and_series_keep_their_names():
         ({"x": [10**400, 1], "y": [1, None]}, "No row can be used"),
         ({"source": [1, 2], "x": [1, 2]}, "give arrays by name"),
         ({"source": "houses", "x": [1.5, 2.5]}, "names or positions"),
+        ({"source": "houses", "sheet": 2}, "houses is not a workbook"),
     ],
 )
 def test_refusals(arguments, message):

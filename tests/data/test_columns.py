@@ -39,7 +39,27 @@ def test_a_column_is_used_once():
 def test_defaults_say_what_they_leave_out():
     data = FLATS.dataset()
     assert (data.x_names, data.y_name) == (("Area", "rooms"), "rent")
-    assert data.notes == ("Left out of x: “ID” (row numbers), “town” (text) and “lift” (text).",)
+    assert data.notes == (
+        "Left out of x: “ID” (row numbers), “town” (text) and “lift” (two labels). "
+        'The "x" option (-x) can add “lift”.',
+    )
+
+
+def test_side_calculations_are_not_chosen_and_keep_their_position():
+    sheet = table("x,y,,,\n1,2,,slope,1.5\n2,3,,intercept,0.3\n3,5,,R2,0.9\n4,6,,,")
+    data = sheet.dataset()
+    assert (data.x_names, data.y.tolist()) == (("x",), [2, 3, 5, 6])
+    assert "“column 5” (no name)" in data.notes[0]
+    assert sheet.dataset(x=1, y=5).y.tolist() == [1.5, 0.3, 0.9]
+    with pytest.raises(InputError, match="Column 3 is empty"):
+        sheet.dataset(y=3)
+
+
+@pytest.mark.parametrize("cells", ["50% 0.6 70% 80%", "900k 950k 1.2M 980k 800"])
+def test_a_y_of_mixed_units_is_refused_as_such(cells):
+    with pytest.raises(InputError, match="“y” mixes units"):
+        labelled(*cells.split()).dataset()
+    assert labelled(*cells.split()).dataset(positive=cells.split()[0]).y.sum() == 1
 
 
 def test_what_a_picker_offers():

@@ -53,7 +53,18 @@ SAME_TABLE = {
     "group names": "Size,Money\n" + CLEAN,
     "notes below": CLEAN + "\nSource: a survey, 2024\nAll prices are rounded\n",
     "total": "name,area,price\na,1250.5,245.75\nb,980,-198\nc,2100.25,410.5\nd,860,150\nTotal,5,6",
-    "subtotals": "g,area,price\na,1250.5,245.75\nb,980,-198\nTotal,1,2\nc,2100.25,410.5\nd,860,150",
+    "subtotals": (
+        "g,area,price\na,1250.5,245.75\nb,980,-198\nTotal,2230.5,47.75\nc,2100.25,410.5\nd,860,150"
+    ),
+    "total first": (
+        "g,area,price\nTotal,5191,608\na,1250.5,245.75\nb,980,-198\nc,2100.25,410.5\nd,860,150"
+    ),
+    "ditto marks": 'town,area,price\nEly,1250.5,245.75\n",980,-198\n",2100.25,410.5\nRio,860,150',
+    "stray quotes that meet": (
+        'title\tarea\tprice\n"Al\t1250.5\t245.75\nB\t980\t-198\n'
+        'The 12"\t2100.25\t410.5\nD\t860\t150'
+    ),
+    "inches": "area,price,pipe\n" + ROWS.replace("\n", ',5" wide\n'),
     "second table": CLEAN + "\nBy district\nlowest,highest\n7,8\n9,10\n",
     "printed by pandas": "  area price\n0 1250.5 245.75\n1 980 -198\n2 2100.25 410.5\n3 860 150\n",
     "empty rows": CLEAN.replace("860", ",\n  \n\n860") + ",\n,\n",
@@ -152,6 +163,57 @@ def test_trouble_far_down_a_long_file():
     assert all(str(line) in notes(data) for line in (100_001, 200_001, 290_001, 300_002))
 
 
+@pytest.mark.parametrize(
+    ("cell", "rows", "said"), [('"a,1,2\nb"', 3, "were read so"), ('"a\nb"', 2, "as one cell")]
+)
+def test_quotes_that_span_lines_are_named(cell, rows, said):
+    data = load(upload(f"name,x,y\nc,5,6\n{cell},3,4\n"))
+    assert len(data) == rows and "line 3" in notes(data) and said in notes(data)
+
+
+def test_a_first_row_of_words_is_not_the_header():
+    data = load(upload("dose,effect\ncontrol,ND\n2,6\n3,8\n4,9"))
+    assert (data.x_names, data.y_name, data.dropped_rows) == (("dose",), "effect", 1)
+    assert "the row above could be" in notes(load(upload("Size,Money\n" + CLEAN)))
+
+
+NAMED = "n,x,y\na,1,2\nb,2,3\nc,3,5\nd,4,6\ne,7,9\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "said"),
+    [
+        (NAMED + "Average,3.4,5\nStd. deviation,2.3,2.7", 5, "data: lines 7"),
+        (NAMED + "Overall average,3.4,5", 5, "data: line 7"),
+        (NAMED + "Keskiarvo,3.4,5\nKeskihajonta,2.302,2.739", 7, "may be a summary: line 7"),
+        (NAMED + "Keskihajonta,2.302,2.739", 5, "data: line 7"),
+        (NAMED + ",3.4,5", 5, "data: line 7"),
+        (NAMED + "Mean,3.4,5\nCV,0.68,0.55", 6, "may be a summary: line 8"),
+        (NAMED + "Total,5,6", 5, "Only the name marks a summary in line 7"),
+        (NAMED + "Max,7,9", 5, "data: line 7"),
+        (NAMED + "Max,5,6", 6, "may be a summary: line 7"),
+        (NAMED.replace("b,", "Total,"), 5, "may be a summary: line 3"),
+        ("x,y\n1,2\n2,3\n3,5\n4,6\n5,9\n\n3,5", 5, "data: line 8"),
+    ],
+)
+def test_summaries_are_judged_by_their_arithmetic(text, rows, said):
+    data = load(upload(text))
+    assert (len(data), data.dropped_rows) == (rows, 0) and said in notes(data)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,2\n2,3\n3,5\n4,6\n5,9\n3,5",
+        NAMED.replace("b,", "average,") + "average,5,6",
+        NAMED.replace("c,", "Total carbs,") + "f,8,9",
+    ],
+)
+def test_an_ordinary_last_row_stays(text):
+    data = load(upload(text))
+    assert len(data) == 6 and "summary" not in notes(data)
+
+
 def test_a_row_of_sums_is_skipped_unless_it_could_be_chance():
     data = load(upload("x,y\n1,2\n2,4\n3,5\n4,9\n5,9\n15,29\n"))
     assert len(data) == 5 and "line 7" in notes(data)
@@ -167,6 +229,10 @@ def test_a_row_of_sums_is_skipped_unless_it_could_be_chance():
         ("x;y\n1.234;5,5\n2.500;6\n", 1234, False),
         ("x;y\n1.234;5.5\n2.500;6\n", 1.234, False),
         ("x\ty\n1,234\t5\n0,500\t6\n", 1.234, False),
+        ("x\ty\n850\t200.000\n1.200\t310.000\n", 850, True),
+        ("x\ty\n1.200\t5\n2.400\t6\n", 1.2, True),
+        ("x\ty\n1.200\t5\n2.417\t6\n", 1.2, False),
+        ("x\ty\n1.200\t0.5\n850\t6\n", 1.2, False),
         ("x,y\n1.234,5\n2.500,6\n", 1.234, False),
     ],
 )

@@ -79,7 +79,9 @@ def _cells(values: Any, name: str, most_dimensions: int) -> np.ndarray:
         )
     if cells.dtype.kind == "c":
         raise InputError(f"{name} holds complex numbers. Give their real part or their size.")
-    if cells.dtype.kind in "MmS":  # dates, durations and bytes are read as they are written
+    if cells.dtype.kind == "m":
+        cells = np.array([text_of(cell) for cell in cells.flat]).reshape(cells.shape)
+    if cells.dtype.kind in "MS":  # dates and bytes are read as they are written
         cells = cells.astype(str)
     if isinstance(values, np.ma.MaskedArray):
         cells = cells if cells.dtype.kind in "iuf" else cells.astype(object)

@@ -12,15 +12,10 @@ from visualiser.data.cells import is_words, parse_number, quoted, text_of
 from visualiser.data.column import Column
 from visualiser.data.convert import RowNames
 from visualiser.data.layout import HEAD_ROWS, Layout, Rows, is_blank, is_comment, padded
+from visualiser.data.summaries import SUMMARY_NAME, find_summaries
 from visualiser.data.table import Table, unique_names
 from visualiser.text import counted
 
-_SUMMARY = re.compile(
-    r"((grand |sub-?)?totals?|sum|mean|average|avg|median|min(imum)?|max(imum)?|count|sd"
-    r"|std\.? ?(dev)?|summe|gesamt|totale|totaal|итого|合计|总计|合計|平均|합계) ?:?",
-    re.IGNORECASE,
-)
-_TOTALS = {"Total", "TOTAL", "total", "Subtotal", "SUBTOTAL", "subtotal", "Sub-total"}
 _REMARK = re.compile(r"\D+:.*")  # as in "Source: census, 2021"
 
 
@@ -49,16 +44,18 @@ def build_table(
     last = [*(layout.start + np.flatnonzero(keep)[-HEAD_ROWS:]).tolist(), *ragged]
     from_below = sorted(last, reverse=True)
     footnotes = takewhile(lambda n: _is_footnote(row(n), layout, n in ragged), from_below)
-    totals = (layout.start + place for place in _find_totals(cells) if keep[place])
-    footer = {number: row(number) for number in [*footnotes, *totals]}
+    footer = {number: row(number) for number in footnotes}
     keep[[number - layout.start for number in footer]] = False
-    if not keep.all():
-        cells = [column[keep] for column in cells]
-    rows = RowNames(word, layout.start + np.flatnonzero(keep))
-    columns = _name_columns(layout, cells, "," if separator == ";" else ".")
-    if _ends_in_sums(columns):
-        footer[rows.number(-1)] = [text_of(column.cells[-1]) for column in columns]
-        columns = [replace(column, cells=column.cells[:-1]) for column in columns]
+    kept = cells if keep.all() else [column[keep] for column in cells]
+    numbers = layout.start + np.flatnonzero(keep)
+    columns = _name_columns(layout, kept, "," if separator == ";" else ".")
+    summaries = find_summaries(columns, RowNames(word, numbers))
+    doubtful = {number: row(number) for number in numbers[list(summaries.doubtful)].tolist()}
+    if places := list(summaries.rows):
+        footer |= {number: row(number) for number in numbers[places].tolist()}
+        columns = [replace(column, cells=np.delete(column.cells, places)) for column in columns]
+        numbers = np.delete(numbers, places)
+    rows = RowNames(word, numbers)
 
     comments = {number: line for number, line in ragged.items() if is_comment(line)}
     skipped = layout.skipped | comments | footer
@@ -78,6 +75,12 @@ def build_table(
     ][:3]
     if skipped:
         notes.append(f"Skipped what isn't data: {describe(skipped)}.")
+    if by_name := {number: line for number, line in doubtful.items() if number in footer}:
+        notes.append(
+            f"Only the name marks a summary in {describe(by_name)}. If that is data, rename it."
+        )
+    if as_data := {number: line for number, line in doubtful.items() if number not in footer}:
+        notes.append(f"Kept what may be a summary: {describe(as_data)}. If it is one, delete it.")
     if dropped:
         notes.append(
             f"Dropped {counted(len(dropped), 'row')} with more or fewer than {layout.width} "
@@ -94,10 +97,23 @@ def _name_columns(layout: Layout, cells: list[np.ndarray], likely_decimal: str) 
     headings: Sequence[str | None] = layout.headings or [None] * layout.width
     units = padded(layout.units, layout.width)
     used = [p for p, column in enumerate(cells) if headings[p] or not blanks(column).all()]
-    names = unique_names(headings[place] for place in used)
+    if not used:
+        return []
+    # An empty column within the table is counted, so that positions are those in the file.
+    names = unique_names(headings[used[0] :])
+    last_named = max((place for place in used if headings[place]), default=layout.width)
     return [
-        Column(name, cells[p], headings[p], units[p], layout.decimal, likely_decimal)
-        for name, p in zip(names, used, strict=True)
+        Column(
+            names[p - used[0]],
+            cells[p],
+            headings[p],
+            units[p],
+            layout.decimal,
+            likely_decimal,
+            position=p - used[0] + 1,
+            is_aside=p > last_named,
+        )
+        for p in used
     ]
 
 
@@ -122,12 +138,6 @@ def _find_second_table(
     return None
 
 
-def _find_totals(cells: list[np.ndarray]) -> list[int]:
-    """The rows, wherever they stand, whose first cell is "Total" or "Subtotal"."""
-    first = cells[0].tolist() if cells[0].dtype == object else []
-    return [place for place, cell in enumerate(first) if cell in _TOTALS]
-
-
 def _is_footnote(row: list[str], layout: Layout, is_ragged: bool) -> bool:
     filled = [place for place, cell in enumerate(row) if cell]
     if not filled or not layout.numeric:
@@ -138,22 +148,8 @@ def _is_footnote(row: list[str], layout: Layout, is_ragged: bool) -> bool:
     if not is_words(first):
         return False
     out_of_place = is_ragged or filled[0] in layout.numeric
-    if _SUMMARY.fullmatch(first):  # unless it is someone called Max
-        return out_of_place or not re.match("max|min", first, re.IGNORECASE)
+    if out_of_place and SUMMARY_NAME.search(first):
+        return True
     if any(map(parse_number, row)):
         return out_of_place and (bool(_REMARK.fullmatch(first)) or first.count(" ") > 1)
     return out_of_place or (len(filled) == 1 and " " in first)
-
-
-def _ends_in_sums(columns: list[Column]) -> bool:
-    """Whether the last row adds up the others. In a few rows it may do so by chance, as 1, 2, 3."""
-    found = False
-    for column in columns:
-        if len(column.cells) > 5 and parse_number(text_of(column.cells[-1])):
-            values = column.numbers.values
-            with np.errstate(all="ignore"):
-                total = np.nansum(values[:-1])
-                if not np.isclose(values[-1], total, rtol=1e-6, atol=0):
-                    return False
-            found |= bool(total and np.count_nonzero(values[:-1]) > 2)
-    return found

@@ -4,8 +4,10 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
+
+import numpy as np
 
 from visualiser.text import listed
 
@@ -18,6 +20,7 @@ MISSING = frozenset(
 CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥￥₹₩₽₺₪₫₱฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|Rs\.?|kr\.?")
 
 _PLAIN = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
+_PRICE = re.compile(r"([$€£]?)((?:\d+|[1-9]\d{0,2}(?:,\d{3})+)\.\d\d)")  # a short cut, for speed
 _DECORATED = re.compile(
     rf"""(?P<sign>[-+]?) \ ? (?P<currency>{CURRENCY.pattern})? \ ? (?P<inner_sign>-?)
     (?P<digits>\.?\d(?:[.,' ]?\d)*+\.?) (?P<exponent>[eE][-+]?\d+)? \ ?
@@ -66,6 +69,8 @@ def parse_number(text: str) -> Number | None:
         return None
     if _PLAIN.fullmatch(text) and text[-4:-3] != ".":  # the common case; 1.234 needs more thought
         return Number(float(text), math.nan if "." in text else float(text))
+    if price := _PRICE.fullmatch(text):
+        return Number(float(price[2].replace(",", "")), math.nan, price[1])
     text = text if text.isascii() else text.translate(_TO_ASCII)
     if bracketed := _BRACKETED.fullmatch(text):  # how accountants write a minus
         text = "-".join(bracketed.groups())
@@ -99,10 +104,20 @@ def decimal_mark(numbers: Iterable[Number | None]) -> str | None:
     return "," if commas > points else "." if points else None
 
 
+def may_be_thousands(texts: Iterable[str]) -> bool:
+    """Whether 1.200 looks unlike three decimals: it stands beside 850, or all such end in 0."""
+    digits = [re.sub(r"[^\d.]", "", text) for text in texts if parse_number(text)]
+    pointed = [text for text in digits if "." in text]
+    return bool(pointed) and (len(pointed) < len(digits) or all(t[-1] == "0" for t in pointed))
+
+
 def text_of(cell: object) -> str:
     """A cell as it would be typed, without stray spaces or invisible characters."""
     if isinstance(cell, float):
         return "" if math.isnan(cell) else repr(float(cell) + 0.0).removesuffix(".0")
+    if isinstance(cell, timedelta | np.timedelta64):
+        days = np.timedelta64(cell).astype("m8[us]") / np.timedelta64(1, "D")
+        return "" if np.isnan(days) else f"{text_of(days)} days"
     text = "" if cell is None else str(cell)
     if not (text.isascii() and text.isprintable()):
         text = _INVISIBLE.sub(" ", unicodedata.normalize("NFC", text))

@@ -11,6 +11,7 @@ from visualiser.data.labels import labels_of
 from visualiser.errors import InputError
 from visualiser.text import listed
 
+_ON_REQUEST = ("dates", "two labels")
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*|unnamed: \d+)|.*[a-z]I[dD]|编号|編號")
 _COUNTER_NAME = re.compile(
     r"(.*[ _.]|row|sl?|sr)?(no|nr|num|number|index|idx)\.?|row(names?)?|obs|case|serial"
@@ -32,10 +33,13 @@ def find(columns: Sequence[Column], wanted: object) -> Column:
     if len(matches) > 1:
         names = quoted_list((column.name for column in matches), "or")
         raise InputError(f"{quoted(text)} could be {names}. Write it in the same letter case.")
-    matches = matches or [c for position, c in enumerate(columns, 1) if str(position) == text]
+    positions = [column.position or place for place, column in enumerate(columns, 1)]
+    matches = matches or [c for p, c in zip(positions, columns, strict=True) if str(p) == text]
+    if not matches and text in map(str, range(1, positions[-1])):
+        raise InputError(f"Column {text} is empty. Choose another.")
     if not matches:
         raise InputError(
-            f"There is no column {quoted(text)}. Give a position from 1 to {len(columns)}, or "
+            f"There is no column {quoted(text)}. Give a position from 1 to {positions[-1]}, or "
             f"one of {quoted_list((column.name for column in columns), 'or', most=100)}."
         )
     return matches[0]
@@ -68,7 +72,7 @@ def default_target(
         spare_one and not any(can_be_feature(c) for c in columns if c not in (column, last))
     ):
         return last, []
-    reason, advice = _flaw(last) or last.kind, 'Choose another with the "y" option (-y)'
+    reason, advice = _flaw(last) or _contents(last), 'Choose another with the "y" option (-y)'
     if reason == "text" and can_be_target(last):
         reason = f"labels {quoted_list(labels_of(last), most=4)}"
         advice += ', and one label against the rest with the "positive" option (--positive)'
@@ -78,7 +82,7 @@ def default_target(
 
 def default_features(columns: Sequence[Column]) -> tuple[list[Column], list[str]]:
     """The columns of numbers, with a note of the others. Failing that, whatever can be used."""
-    reasons = {c: _flaw(c) or ("" if c.kind == "numbers" else c.kind) for c in columns}
+    reasons = {c: _flaw(c) or ("" if c.kind == "numbers" else _contents(c)) for c in columns}
     chosen = [column for column in columns if not reasons[column]]
     if not chosen:
         usable = list(filter(can_be_feature, columns))
@@ -86,13 +90,26 @@ def default_features(columns: Sequence[Column]) -> tuple[list[Column], list[str]
     # With nothing usable, go on with a column anyway: its refusal will say what is wrong.
     chosen = chosen or list(columns[:1])
     left_out = [f"{quoted(c.name)} ({reasons[c]})" for c in columns if c not in chosen]
-    return chosen, [f"Left out of x: {listed(left_out)}."] if left_out else []
+    note = f"Left out of x: {listed(left_out)}."
+    if usable_too := [c.name for c in columns if c not in chosen and reasons[c] in _ON_REQUEST]:
+        note += f' The "x" option (-x) can add {quoted_list(usable_too)}.'
+    return chosen, [note] if left_out else []
+
+
+def _contents(column: Column) -> str:
+    if column.kind != "text":
+        return column.kind
+    return (
+        "two labels" if can_be_feature(column) else "mixed units" if column.mixed_units else "text"
+    )
 
 
 def _flaw(column: Column) -> str:
     """Why a column shouldn't be fitted unless it is asked for."""
     if 2 * column.sample.filled < len(column.sample.cells):
         return "mostly empty" if column.sample.filled or column.filled else "empty"
+    if column.is_aside:
+        return "no name"
     return "row numbers" if column.kind == "numbers" and _numbers_the_rows(column) else ""
 
 

@@ -14,6 +14,7 @@ from visualiser.data.cells import (
     Number,
     decimal_mark,
     is_missing,
+    may_be_thousands,
     parse_date,
     parse_number,
     quoted,
@@ -45,6 +46,8 @@ class Column:
     decimal: str | None = "."  # the mark that the rest of the file proves, if any
     likely_decimal: str = "."  # the one to assume, aloud, where nothing is proved
     coding: Coding | None = None  # of cells that a Dataset has converted already
+    position: int | None = None  # in a file, from 1
+    is_aside: bool = False  # unnamed, and to the right of the named columns
 
     @cached_property
     def kind(self) -> Literal["numbers", "dates", "text"]:
@@ -105,6 +108,15 @@ class Column:
         return Reading(values, self.unit or max(units), self._describe(texts, parsed, mark), coding)
 
     @cached_property
+    def mixed_units(self) -> list[str]:
+        """A cell in each unit, if that is all that keeps the column from being numbers."""
+        texts = [text for text in self.sample.distinct.texts if not is_missing(text)]
+        numbers = [(number.unit, text) for text in texts if (number := parse_number(text))]
+        by_unit = dict(numbers)
+        is_mixed = len(by_unit) > 1 and 2 * len(numbers) > len(texts) > 2
+        return list(by_unit.values()) if is_mixed else []
+
+    @cached_property
     def days(self) -> Reading:
         """Dates as days since the earliest. Only year-first dates: 01/02/2024 could be either."""
         texts, codes = self.distinct
@@ -123,8 +135,9 @@ class Column:
         """Show one conversion, by preference one that could have gone the other way."""
         proved = self.decimal or decimal_mark(parsed)
         numbers = [(text, n) for text, n in zip(texts, parsed, strict=True) if n]
+        doubt_points = not proved and (mark == "," or may_be_thousands(texts))
         for text, number in [] if proved else numbers:
-            if number.is_ambiguous and ("," in text or mark == ","):
+            if number.is_ambiguous and ("," in text or doubt_points):
                 return (
                     f"{quoted(text)} in {quoted(self.name)} could be {number.either}, and was "
                     f"read as {text_of(number.value(mark))}. If that is wrong, save the file with "

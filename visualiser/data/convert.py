@@ -42,6 +42,8 @@ def convert(x: Sequence[Column], y: Column, positive: object, rows: RowNames) ->
     limits.refuse_above(limits.TERMS, len(x), "features", 'Pick some with the "x" option (-x).')
     cells = len(x) * len(y.cells)
     limits.refuse_above(limits.ROWS_TIMES_TERMS, cells, "rows × features", "Use fewer of either.")
+    if y.kind == "text" and positive is None and y.mixed_units:
+        raise InputError(_refusal_of_text(y))
     labels = text_labels(y) if y.kind == "text" else None
     readings = [_as_numbers(column) for column in x]
     readings.append(Reading(np.where(labels.codes < 0, np.nan, 0)) if labels else _as_numbers(y))
@@ -91,13 +93,12 @@ def _as_numbers(column: Column) -> Reading:
 
 
 def _refusal_of_text(column: Column) -> str:
-    texts = [text for text in column.sample.distinct.texts if not is_missing(text)]
-    by_unit = {number.unit: text for text in texts if (number := parse_number(text))}
-    if len(by_unit) > 1:
+    if column.mixed_units:
         return (
-            f"{quoted(column.name)} mixes units, as in {quoted_list(list(by_unit.values())[:3])}. "
+            f"{quoted(column.name)} mixes units, as in {quoted_list(column.mixed_units[:3])}. "
             "Write its numbers in one unit, or choose another column."
         )
+    texts = [text for text in column.sample.distinct.texts if not is_missing(text)]
     words = [text for text in texts if not parse_number(text)] or texts
     return (
         f"{quoted(column.name)} holds text, such as {quoted_list(words[:3])}. A feature must hold "

@@ -7,6 +7,7 @@ import locale
 import re
 import warnings
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,8 @@ from bs4 import UnicodeDammit
 
 from visualiser import limits
 from visualiser.data.body import blanks, build_table
-from visualiser.data.cells import MISSING, parse_number, quoted, text_of
+from visualiser.data.cells import MISSING, is_words, may_be_thousands, parse_number, quoted, text_of
+from visualiser.data.convert import RowNames
 from visualiser.data.layout import (
     HEAD_ROWS,
     Layout,
@@ -36,6 +38,8 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 _MARKUP = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<(\?xml|!doctype|html|table))', re.IGNORECASE)
 _NOT_A_SEPARATOR = re.compile(rb'"[^"]*"|#')
 _RUN_TOGETHER = re.compile(r"[-+\d.,;| ]*[,;| ][-+\d.,;| ]*")
+_JOINED = "All between was read as one cell. If the marks are stray, remove them."
+_PARTED = "The lines look like rows, and were read so. If they are one cell, put it on one line."
 _ENCODING_OPTION = 'the "encoding" option (--encoding)'
 
 
@@ -50,7 +54,7 @@ def read_text(name: str, content: bytes, encoding: str | None) -> Table:
             "If that line is a title, leave an empty line below it."
         )
     body, mark = _with_one_mark(text.split(b"\n", layout.start - 1)[-1], separator)
-    body, ragged = _make_regular(body, mark, layout)
+    body, ragged, quote_notes = _make_regular(body, mark, layout)
     cells = _parse(name, body, mark, layout)
 
     empty = np.ones(len(cells[0]), bool)
@@ -60,7 +64,7 @@ def read_text(name: str, content: bytes, encoding: str | None) -> Table:
         lines, filler = body.split(b"\n"), mark.encode() + b' "'
         empty[empty] = [not lines[row].strip(filler) for row in np.flatnonzero(empty)]
     table = build_table(name, layout, cells, empty, ragged, separator)
-    return replace(table, encoding=encoding, notes=(*notes, *table.notes))
+    return replace(table, encoding=encoding, notes=(*notes, *quote_notes, *table.notes))
 
 
 def _decode(name: str, content: bytes, encoding: str | None) -> tuple[bytes, str, list[str]]:
@@ -112,7 +116,7 @@ def _find_separator(name: str, text: bytes) -> tuple[str, Layout]:
             continue
         lines, rows, at = part.split(b"\n"), {}, 0
         while at < len(lines):
-            cells, used = _read_row(lines, at, mark)
+            cells, used, _ = _read_row(lines, at, mark)
             at += used
             rows[at] = cells  # by its last line, so that the data starts after a tall header
         widest = max(map(len, rows.values()))
@@ -165,41 +169,64 @@ def _with_one_mark(text: bytes, separator: str) -> tuple[bytes, str]:
     return b"\n".join([gap.sub(b"\t", line.strip()) for line in lines]), "\t"
 
 
-def _read_row(lines: list[bytes], at: int, mark: str) -> tuple[list[str], int]:
-    """The cells of the row that starts at a line, and how many lines it takes."""
+def _read_row(lines: list[bytes], at: int, mark: str) -> tuple[list[str], int, bool]:
+    """The cells of the row that starts at a line, the lines it takes, and whether quotes pair up
+    across lines. A stray quote must not swallow the rows below it, even if it meets another."""
     last = min(at + _MOST_LINES_IN_A_ROW, len(lines))
     following = (lines[line].decode() + "\n" for line in range(at, last))
     reader = csv.reader(following, delimiter=mark, skipinitialspace=True, strict=True)
     try:
-        cells, used = next(reader), reader.line_num
-    except csv.Error:  # a stray quote must not swallow the lines below it
-        cells, used = [cell.strip(' "') for cell in lines[at].decode().split(mark)], 1
-    return [text_of(cell) for cell in cells], used
+        cells, used = [text_of(cell) for cell in next(reader)], reader.line_num
+    except csv.Error:
+        return _ignoring_quotes(lines[at], mark), 1, False
+    if used > 1:
+        alone = [_ignoring_quotes(line, mark) for line in lines[at : at + used]]
+        full = [row for row in alone if len(row) >= len(cells) and any(map(parse_number, row))]
+        # Two lines with words and numbers in the same places are rows, not parts of a cell.
+        for one, other in pairwise(full):
+            if len(one) == len(other) and all(map(_are_alike, one, other)):
+                return alone[0], 1, True
+    return cells, used, used > 1
 
 
-def _make_regular(body: bytes, mark: str, layout: Layout) -> tuple[bytes, Rows]:
+def _ignoring_quotes(line: bytes, mark: str) -> list[str]:
+    return [text_of(cell.strip(' "')) for cell in line.decode().split(mark)]
+
+
+def _are_alike(one: str, other: str) -> bool:
+    return not (is_words(one) and parse_number(other)) and not (
+        parse_number(one) and is_words(other)
+    )
+
+
+def _make_regular(body: bytes, mark: str, layout: Layout) -> tuple[bytes, Rows, list[str]]:
     """Leave one row of the right width on every line, and hand back the lines that don't fit.
 
     pandas would pad a short row in silence, and can't say which line a row came from.
     """
+    body, has_quotes = _without_unclosed_quotes(body, mark)
     # With all but the punctuation deleted, good lines are alike, and one comparison checks them.
-    punctuation = mark.encode() + b'"\n#'
+    punctuation = mark.encode() + b"\n#" + b'"' * has_quotes
     outline = body.translate(None, bytes(set(range(256)) - set(punctuation)))
     count = outline.count(b"\n")
     refuse_if_too_large(count, layout.width)
     empty_row = mark.encode() * (layout.width - 1)
     if outline == (empty_row + b"\n") * count:
-        return body, {}
+        return body, {}, []
     shapes = outline.split(b"\n")[:-1]
     odd = {shape for shape in set(shapes) if _NOT_A_SEPARATOR.sub(b"", shape) != empty_row}
     if not odd and b"\n#" not in body and not body.startswith(b"#"):
-        return body, {}
+        return body, {}, []
 
     lines, ragged, done = body.split(b"\n"), {}, 0
+    joined: list[int] = []
+    parted: list[int] = []
     for at, shape in enumerate(shapes):
         if at < done or (shape not in odd and not lines[at].startswith(b"# ")):
             continue
-        cells, used = _read_row(lines, at, mark) if lines[at] else ([], 1)
+        cells, used, spans = _read_row(lines, at, mark) if lines[at] else ([], 1, False)
+        if spans:
+            (joined if used > 1 else parted).append(layout.start + at)
         done = at + used
         lines[at:done] = [empty_row] * used
         if is_blank(cells):
@@ -217,7 +244,24 @@ def _make_regular(body: bytes, mark: str, layout: Layout) -> tuple[bytes, Rows]:
             ragged[layout.start + at] = cells
             cure = f"Give every line {layout.width} cells."
             limits.refuse_above(limits.RAGGED_LINES, len(ragged), "lines that don't fit", cure)
-    return b"\n".join(lines), ragged
+    notes = [
+        f"A quotation mark on {RowNames('line').describe(((n, '') for n in found), len(found))} "
+        f"closes on a later line. {outcome}"
+        for found, outcome in ((joined, _JOINED), (parted, _PARTED))
+        if found
+    ]
+    return b"\n".join(lines), ragged, notes
+
+
+def _without_unclosed_quotes(body: bytes, mark: str) -> tuple[bytes, bool]:
+    """The text, and whether any cell may be quoted. If none is, no line needs reading by itself."""
+    if b'"' not in body:
+        return body, False
+    edge = f"[{re.escape(mark)}\n]".encode()
+    opening = re.compile(b"(" + edge + b') *"[ "]*')
+    if re.search(b'" *' + edge, body):
+        return body, bool(opening.search(b"\n" + body))
+    return opening.sub(rb"\1", b"\n" + body)[1:], False
 
 
 def _parse(name: str, body: bytes, mark: str, layout: Layout) -> list[np.ndarray]:
@@ -226,8 +270,11 @@ def _parse(name: str, body: bytes, mark: str, layout: Layout) -> list[np.ndarray
         raise InputError(f"{name} has no rows of data.")
     places, numeric = [str(p) for p in range(layout.width)], set(map(str, layout.numeric))
     missing = [case(text) for text in MISSING for case in (str.lower, str.upper, str.title)]
-    # With semicolons and no proof, 1.234 may be a thousand: use a mark that no number has.
-    decimal = layout.decimal or ("\x01" if mark == ";" else ".")
+    # Where 1.234 may be a thousand, leave it to Column: use a mark that no number has.
+    heads = ([cells[place] for cells in layout.body.values()] for place in layout.numeric)
+    decimal = layout.decimal or (
+        "\x01" if mark == ";" or any(map(may_be_thousands, heads)) else "."
+    )
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             frame = pd.read_csv(

@@ -9,7 +9,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from visualiser.data.cells import CURRENCY, decimal_mark, is_missing, is_words, parse_number
+from visualiser.data.cells import (
+    CURRENCY,
+    decimal_mark,
+    is_missing,
+    is_words,
+    parse_number,
+    quoted_list,
+)
 
 HEAD_ROWS = 500  # how far down the table may start
 
@@ -18,6 +25,12 @@ Rows = dict[int, list[str]]  # cells, by the number of their row or line
 _NUMBERS_AS_NAMES = "Took the first row as the columns' names, though it has numbers."
 _COMMENT = re.compile(r"(#+|//|%)( |$)")
 _RULE = re.compile(r"[-=_:+ ]{3,}|```\w*")
+# Words that stand where a measurement would, and so mark a row of data.
+_NO_READING = re.compile(
+    r"[<>≤≥~] ?([\d.,]+|lo[dq])|n[./]?d\.?|bdl|blq|tb[acd]|pending|unknown|absent"
+    r"|(not|no) (detected|measured|tested|recorded|available|data)",
+    re.IGNORECASE,
+)
 _UNIT = re.compile(
     rf"[(\[].*[)\]]|in .+|.*[/°℃%²³^].*|.*({CURRENCY.pattern}).*|-|(sq\.? ?)?(ft|feet|in|mi|m)"
     r"|[kcmµμn]?(m[23]?|g|s|l|v|a|w|wh|j|n|pa|hz|mol)|k|c|f|h|hrs?|min|sec|yrs?|lbs?|oz|mph|pcs|deg"
@@ -149,6 +162,7 @@ def _find_header(above: Rows, layout: Layout, separator: str) -> int | None:
         rank = (
             not is_comment(written),
             2 * words > sum(map(bool, over_numbers)),
+            not (number - 1 in above and any(map(_NO_READING.fullmatch, over_numbers))),
             not _is_units(cells),
             len(set(cells) - {""}),
             -number if _is_units(cells) or any(map(parse_number, over_numbers)) else number,
@@ -156,7 +170,12 @@ def _find_header(above: Rows, layout: Layout, separator: str) -> int | None:
         ranked.append((rank, number, cells))
     if not ranked:
         return None
-    _, number, layout.headings = max(ranked)
+    best, number, layout.headings = max(ranked)
+    if any(rank[:-1] == best[:-1] and other == number - 1 for rank, other, _ in ranked):
+        layout.notes.append(
+            f"Took {quoted_list(layout.headings, most=4)} as the columns' names, though the row "
+            "above could be. If that is wrong, delete this row."
+        )
     if any(parse_number(layout.headings[place]) for place in layout.numeric):
         layout.notes.append(_NUMBERS_AS_NAMES)
     return number
@@ -230,7 +249,7 @@ def _is_second_header(cells: list[str], layout: Layout) -> bool:
     if numbers and not (all(number.unit for number in numbers) and _is_units(cells)):  # as $000
         return False
     over_numbers = [cells[place] for place in layout.numeric if place < len(cells)]
-    return any(map(is_words, over_numbers))
+    return any(map(is_words, over_numbers)) and not any(map(_NO_READING.fullmatch, over_numbers))
 
 
 def _is_units(cells: list[str]) -> bool:

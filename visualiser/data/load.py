@@ -53,7 +53,10 @@ def read(source: Any, *, sheet: str | int | None = None, encoding: str | None = 
         return source
     if isinstance(source, Dataset):
         return arrays.from_dataset(source)
-    if isinstance(source, str) and source in EXAMPLES:
+    is_example = isinstance(source, str) and source in EXAMPLES
+    if is_example or arrays.is_frame(source):
+        _refuse_sheet(f"The example {source}" if is_example else "This table", sheet)
+    if is_example:
         return read_example(source)
     if isinstance(source, str | os.PathLike):
         source = _open(Path(source))
@@ -89,6 +92,11 @@ def _refuse_large_file(size: int) -> None:
     limits.refuse_above(limits.FILE_BYTES, size, "bytes in the file", "Use a part of it.")
 
 
+def _refuse_sheet(name: str, sheet: str | int | None) -> None:
+    if sheet is not None:
+        raise InputError(f'{name} is not a workbook. Leave out the "sheet" option (--sheet).')
+
+
 def _read_file(name: str, content: bytes, sheet: str | int | None, encoding: str | None) -> Table:
     """Go by the content, whatever the suffix claims. The readers' libraries are slow to import."""
     _refuse_large_file(len(content))
@@ -96,8 +104,7 @@ def _read_file(name: str, content: bytes, sheet: str | int | None, encoding: str
         from visualiser.data.workbook import read_workbook
 
         return read_workbook(name, content, sheet)
-    if sheet is not None:
-        raise InputError(f'{name} is text, not a workbook. Leave out the "sheet" option (--sheet).')
+    _refuse_sheet(name, sheet)
     from visualiser.data.delimited import read_text
 
     return read_text(name, content, encoding)
