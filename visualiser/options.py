@@ -188,7 +188,7 @@ OF_THE_RULES = {
 NEW_CASE = Option(
     "new_case",
     "New case",
-    "predict a new case from its features, such as 1.5 or 1.5,3",
+    "predict a new case from its features, written as in the data: 1.5,3 or 2024-01-31",
     "a number for each feature, such as 1.5 or 1.5, 3",
     _numbers,
 )

@@ -55,7 +55,7 @@ def test_a_students_path_is_shown_over_the_right_one():
     explorer = shown(report)
     assert [trace.label for trace in explorer.session.picture.traces] == ["your code", "correct"]
     assert (explorer.run.thetas == -right.thetas).all()
-    assert "sign" in explorer.readouts.verdict.value
+    assert "Step 1 is the first that is wrong" in explorer.readouts.verdict.value
 
 
 def test_a_rule_that_raises_leaves_the_last_good_state():

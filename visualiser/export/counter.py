@@ -19,7 +19,7 @@ def counted_frame(scene: Scene, position: float) -> Pixels:
     pixels = scene.draw(position)
     size = max(round(theme.TEXT * scene.zoom), 4)
     words = np.hstack([_glyph(letter, size) for letter in scene.picture.counter(position)])
-    right, baseline = (round(place * scene.zoom) for place in scene.composition.counter_place)
+    right, baseline = (round(place * scene.zoom) for place in scene.header.counter_place)
     top = max(baseline - round(ASCENT * size), 0)
     words = words[:, -right:]
     pixels[top : top + len(words), right - words.shape[1] : right] = words

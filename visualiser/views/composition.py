@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from visualiser.views import decoration, layout, theme
@@ -38,55 +39,59 @@ def panel_kinds(picture: Picture) -> list[tuple[Any, ...]]:
 
 
 @dataclass(frozen=True)
-class Composition:
-    """Everything in the slowest layer. Two that are equal draw the same."""
+class Header:
+    """The title and the legend, with room for the step and cost. Two that are equal draw alike."""
 
-    area: Box
     title: str
     legend: list[LegendEntry]
     legend_box: Box
     counter_place: tuple[float, float]  # the right end of its baseline
-    panels: list[tuple[Framing, Box, Box]]  # each with its cell, and the axes' box in that
-
-    @classmethod
-    def of(cls, picture: Picture, panels: list[Panel], area: Box, counter: bool) -> "Composition":
-        """This also gives each panel its framing."""
-        top, width = 8 + 30 * bool(picture.title), area.width - 2 * EDGE
-        counter_place = (area.width - EDGE, top + 15)
-        if counter and area.width > 2.6 * COUNTER_WIDTH:
-            width -= COUNTER_WIDTH
-        elif counter:
-            top += LEGEND_LINE
-        entries = _legend_entries(picture, panels)
-        height = LEGEND_LINE * math.ceil(len(entries) / decoration.legend_columns(entries, width))
-        cells = layout.cells(area.inset(0, top + height + 4, 0, 0), len(panels))
-        if len(picture.kinds) == 2 and len(cells) == 4 and cells[1].top != cells[2].top:
-            cells = [cells[place] for place in (0, 2, 3, 1)]  # keep the two contours side by side
-        framed = _frame(picture, panels, cells)
-        return cls(
-            area, picture.title, entries, Box(EDGE, top, width, height), counter_place, framed
-        )
 
     def put_on(self, figure: Figure) -> list[Artist]:
-        """Arrange the figure's axes, and return the lettering that was added."""
-        area = self.area
         lettering = [decoration.legend(figure, self.legend, self.legend_box)]
         if self.title:
-            size = min(21, (area.width - 2 * EDGE) / len(self.title) / 0.7)
+            size = min(21, (self.counter_place[0] - EDGE) / len(self.title) / 0.7)
             lettering.append(
                 decoration.write(figure, EDGE, 28, self.title, fontsize=size, weight="bold")
             )
-        for axes, (framing, cell, inner) in zip(figure.axes, self.panels, strict=True):
-            left, bottom = inner.left / area.width, 1 - (inner.top + inner.height) / area.height
-            axes.set_position((left, bottom, inner.width / area.width, inner.height / area.height))
-            decoration.decorate(axes, framing, cell, inner)
-            lettering += decoration.headings(figure, framing, cell)
         return lettering
 
 
-def _frame(
-    picture: Picture, panels: list[Panel], cells: list[Box]
-) -> list[tuple[Framing, Box, Box]]:
+@dataclass(frozen=True)
+class Placement:
+    """One panel's axes and headings."""
+
+    axes: Axes
+    framing: Framing
+    cell: Box
+    inner: Box  # the axes' own box
+
+    def put_on(self, figure: Figure) -> list[Artist]:
+        decoration.decorate(self.axes, self.framing, self.cell, self.inner)
+        return decoration.headings(figure, self.framing, self.cell)
+
+
+def compose(
+    picture: Picture, panels: list[Panel], area: Box, counter: bool
+) -> tuple[Header, list[Placement]]:
+    """This also gives each panel its framing."""
+    top, width = 8 + 30 * bool(picture.title), area.width - 2 * EDGE
+    counter_place = (area.width - EDGE, top + 15)
+    if counter and area.width > 2.6 * COUNTER_WIDTH:
+        width -= COUNTER_WIDTH
+    elif counter:
+        top += LEGEND_LINE
+    entries = _legend_entries(picture, panels)
+    height = LEGEND_LINE * math.ceil(len(entries) / decoration.legend_columns(entries, width))
+    header = Header(picture.title, entries, Box(EDGE, top, width, height), counter_place)
+
+    cells = layout.cells(area.inset(0, top + height + 4, 0, 0), len(panels))
+    if len(picture.kinds) == 2 and len(cells) == 4 and cells[1].top != cells[2].top:
+        cells = [cells[place] for place in (0, 2, 3, 1)]  # keep the two contours side by side
+    return header, _place(picture, panels, cells)
+
+
+def _place(picture: Picture, panels: list[Panel], cells: list[Box]) -> list[Placement]:
     """Margins depend on the labels, and a contour's limits on the margins, so it goes twice."""
     note_lines: dict[float, int] = {}  # the most in each row of panels
     for panel, cell in zip(panels, cells, strict=True):
@@ -94,7 +99,7 @@ def _frame(
         lines = len(decoration.note_lines(panel.framing, cell))
         note_lines[cell.top] = max(lines, note_lines.get(cell.top, 0))
 
-    framed = []
+    placements = []
     for panel, cell in zip(panels, cells, strict=True):
         left = decoration.left_margin(panel.framing, cell)
         top = 31 + decoration.LINE * note_lines[cell.top]
@@ -102,8 +107,8 @@ def _frame(
         inner = Box(*map(round, cell.inset(left, top, EDGE + 2, bottom)))
         if isinstance(panel, Contour):
             panel.framing = panel.frame(picture, inner)
-        framed.append((panel.framing, cell, inner))
-    return framed
+        placements.append(Placement(panel.axes, panel.framing, cell, inner))
+    return placements
 
 
 def _legend_entries(picture: Picture, panels: list[Panel]) -> list[LegendEntry]:

@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Transform
+from matplotlib.transforms import Affine2D, Bbox, Transform
 
 from visualiser.views import fonts, theme, ticks
 from visualiser.views.layout import Box
@@ -48,6 +48,8 @@ def left_margin(framing: Framing, cell: Box) -> float:
 
 
 def decorate(axes: Axes, framing: Framing, cell: Box, inner: Box) -> None:
+    corners = [(inner.left, inner.top + inner.height), (inner.left + inner.width, inner.top)]
+    axes.set_position(Bbox(_to_shares(axes.get_figure(root=True)).transform(corners)))
     axes.set_axis_off() if framing.bare else axes.set_axis_on()
     for side, scale, length in (("x", framing.x, inner.width), ("y", framing.y, inner.height)):
         axis = getattr(axes, f"{side}axis")
@@ -117,8 +119,13 @@ def write(figure: Figure, x: float, y: float, words: str, **style: Any) -> Text:
 
 
 def _from_top_left(figure: Figure) -> Transform:
+    return _to_shares(figure) + figure.transFigure
+
+
+def _to_shares(figure: Any) -> Transform:
+    """From layout pixels to shares of the figure, which matplotlib counts from the bottom."""
     width, height = figure.get_size_inches() * theme.DPI
-    return Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
+    return Affine2D().scale(1 / width, -1 / height).translate(0, 1)
 
 
 def _ticks(scale: Scale, count: int) -> tuple[ticker.Locator, ticker.Formatter]:

@@ -47,7 +47,7 @@ class Framing:
 
 
 class Panel(ABC):
-    """A panel is drawn in three layers, each over a saved copy of the one before.
+    """A panel is drawn in three parts, and the Scene saves the first two.
 
     `frame` describes the axes, `still` gives the artists that depend on the data, and `moving`
     those that depend on the step.

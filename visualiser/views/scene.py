@@ -1,12 +1,12 @@
 """The Scene: a figure of any step, quickly.
 
-It is drawn in three layers, and a copy is saved after each of the first two. The axes and all text
-change rarely and are slow; the data and contours change when a point is dragged; and only the few
-artists of the step are drawn for every frame.
+It is drawn in layers, from the one that changes least: the header, each panel's axes, and then the
+data and contours. Those are saved. Only the few artists of the step are drawn for every frame.
 """
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from visualiser.engine.solution import Solution
 from visualiser.views import decoration, theme
-from visualiser.views.composition import Composition, panel_kinds
+from visualiser.views.composition import Header, Placement, compose, panel_kinds
+from visualiser.views.layers import Layer, Layers
 from visualiser.views.layout import Box
 from visualiser.views.panel import Panel
 from visualiser.views.picture import Picture
@@ -42,10 +43,8 @@ class Scene:
         self._canvas = FigureCanvasAgg(self.figure)
         self.panels: list[Panel] = []
         self._kinds: list[tuple[Any, ...]] = []
-        self._lettering: list[Artist] = []
-        self._stilled: object = None
-        self._axes_layer: Any = None
-        self._data_layer: Any = None
+        self._placed: list[tuple[Header | Placement, list[Artist]]] = []  # each with its lettering
+        self._data_looks: object = None
         self.resize(size, zoom)
         self.show(picture)
 
@@ -54,36 +53,27 @@ class Scene:
         self.size, self.zoom = size, zoom
         self.figure.set_dpi(dpi := theme.DPI * zoom)
         self.figure.set_size_inches((size[0] + 1e-6) / dpi, (size[1] + 1e-6) / dpi)
-        self._erase()
+        self._start_afresh()
 
     def show(self, picture: Picture, reframe: bool = True) -> None:
         """Take a new picture. While a control is moving, the axes can be left as they are."""
         self.picture = picture
         if panel_kinds(picture) != self._kinds:
             self._make_panels()
-            reframe = True
-        if reframe:
-            self._compose()
-        stilled = (picture.kinds, picture.show_exact, picture.marked_rows, picture.left_out)
-        # With no optimum, a slice passes through the run's last step, and that may have moved.
-        if stilled != self._stilled or (reframe and not all(each.exact for each in picture.kinds)):
-            self._stilled, self._data_layer = stilled, None
+        if reframe or not self._placed:
+            area = Box(0, 0, self.size[0] / self.zoom, self.size[1] / self.zoom)
+            self.header, placements = compose(picture, self.panels, area, self._has_counter)
+            self._place([self.header, *placements])
+            # With no optimum, a slice passes through the run's last step, and that may have moved.
+            self._framed_for = None if all(each.exact for each in picture.kinds) else picture.runs
+        shown = (picture.show_exact, picture.marked_rows, picture.left_out)
+        self._data_looks = (picture.kinds, shown, self._framed_for)
 
     def draw(self, position: float, probe: Solution | None = None) -> Pixels:
         """The picture at this position. The array is reused by the next call."""
         renderer = self._canvas.get_renderer()
-        if self._data_layer is None:
-            if self._axes_layer is None:
-                with theme.applied():
-                    self._canvas.draw()
-                self._axes_layer = renderer.copy_from_bbox(self.figure.bbox)
-            else:
-                renderer.restore_region(self._axes_layer)
-            for artist in self._still():
-                artist.draw(renderer)
-            self._data_layer = renderer.copy_from_bbox(self.figure.bbox)
-        else:
-            renderer.restore_region(self._data_layer)
+        axes = [Layer(part, partial(self._themed, part, words)) for part, words in self._placed]
+        self._layers.draw(renderer, [*axes, Layer(self._data_looks, self._still)])
         for artist in self._moving(position, probe):
             artist.draw(renderer)
         return np.asarray(renderer.buffer_rgba()).view(np.uint32)[..., 0]
@@ -95,7 +85,7 @@ class Scene:
             artist.set(animated=False, zorder=3 + order / len(artists))
         with theme.applied():
             words = self.picture.counter(position)
-            decoration.write(self.figure, *self.composition.counter_place, words, ha="right")
+            decoration.write(self.figure, *self.header.counter_place, words, ha="right")
             for panel in self.panels:
                 panel.clear(keep=artists)
                 for axis in (panel.axes.xaxis, panel.axes.yaxis):
@@ -127,21 +117,31 @@ class Scene:
             self.figure.delaxes(spare)
         pairs = zip(self._kinds, self.figure.axes, strict=True)
         self.panels = [kind(axes, *details) for (kind, *details), axes in pairs]
-        self._erase()
+        self._start_afresh()
 
-    def _compose(self) -> None:
-        area = Box(0, 0, self.size[0] / self.zoom, self.size[1] / self.zoom)
-        composition = Composition.of(self.picture, self.panels, area, self._has_counter)
-        if not self._lettering or composition != self.composition:
-            self._erase()
-            self.composition: Composition = composition
-            with theme.applied():
-                self._lettering = composition.put_on(self.figure)
+    def _place(self, parts: list[Header | Placement]) -> None:
+        """Put on the figure whichever of these parts have changed."""
+        placed = []
+        earlier: list[Any] = self._placed or [(None, [])] * len(parts)
+        for part, (before, lettering) in zip(parts, earlier, strict=True):
+            if part != before:
+                for artist in lettering:
+                    artist.remove()
+                with theme.applied():
+                    lettering = part.put_on(self.figure)
+            placed.append((part, lettering))
+        self._placed = placed
 
-    def _erase(self) -> None:
-        for artist in self._lettering:
-            artist.remove()
-        self._lettering, self._axes_layer, self._data_layer = [], None, None
+    def _themed(self, part: Header | Placement, lettering: list[Artist]) -> Iterator[Artist]:
+        with theme.applied():  # matplotlib makes ticks only as it draws them
+            yield part.axes if isinstance(part, Placement) else self.figure.patch
+            yield from lettering
+
+    def _start_afresh(self) -> None:
+        for _, lettering in self._placed:
+            for artist in lettering:
+                artist.remove()
+        self._placed, self._layers = [], Layers()
 
 
 def _fitting_zoom(size: tuple[int, int], panels: int) -> float:
