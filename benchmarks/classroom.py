@@ -63,7 +63,7 @@ class Playback:
 
     def answered(self, progress, now):
         each = (now - max(self.requests.pop(0), self.last_answer)) / len(progress)
-        self.spacing = max(FRAME, 0.5 * self.spacing + 0.6 * min(each, 0.25) - 0.1 * FRAME)
+        self.spacing = max(FRAME, (self.spacing + min(1.2 * each, 0.3)) / 2)
         self.last_answer, self.began = now, self.began or now
         self.waiting += progress
 

@@ -66,6 +66,11 @@ def test_a_table_of_many_blocks(model):
     run = gd.descend(problem)
     assert_allclose(run.coefficients, oracle.params, rtol=1e-5)
     assert_allclose(run.costs[[0, 5]], [run[0].cost, run[5].cost])
+    for theta in (run.thetas[5], 300 * run.thetas[5]):
+        scores = problem.X @ theta
+        losses = np.logaddexp(0, scores) - problem.y * scores
+        wanted = losses if model == "logistic" else (scores - problem.y) ** 2 / 2
+        assert problem.cost(theta) == pytest.approx(wanted.mean(), rel=1e-11)
     assert_allclose(run.gradients[5], problem.gradient(run.thetas[5], np.arange(60_000)))
 
 

@@ -27,6 +27,7 @@ class Canvas(anywidget.AnyWidget):
         super().__init__(**traits)
         self.session = session
         self.scene: Scene | None = None  # until a browser says how large it is
+        self._prepared: Scene | None = None
         self.handlers: dict[str, Callable[[dict[str, Any]], None]] = {"size": self._resize}
         self.zones: Callable[[], dict[str, Any]] = dict  # where the pointer can do something
         self.on_paint: list[Callable[[], None]] = []
@@ -70,15 +71,15 @@ class Canvas(anywidget.AnyWidget):
     def prepare(self) -> None:
         """The first drawing is the slowest, so make one while no browser is waiting yet."""
         if self.scene is None:
-            Scene(self.session.picture, *self._shape()).draw(self.session.position)
+            self._prepared = Scene(self.session.picture, *self._shape())
+            self._prepared.draw(self.session.position)
 
     def _show_picture(self, reframe: bool, afresh: bool = False) -> None:
         if self.scene is None and not afresh:
             return
         size, zoom = self._shape()
-        if self.scene is None:
-            self.scene = Scene(self.session.picture, size, zoom)
-        elif (size, zoom) != (self.scene.size, self.scene.zoom):
+        self.scene = self.scene or self._prepared or Scene(self.session.picture, size, zoom)
+        if (size, zoom) != (self.scene.size, self.scene.zoom):
             self.scene.resize(size, zoom)
             afresh = reframe = True
         self.scene.show(self.session.picture, reframe)

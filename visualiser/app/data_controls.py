@@ -1,18 +1,21 @@
 """Choosing the data: an example or a file, and its columns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
 import ipywidgets
 
 from visualiser.app.intake import Intake
+from visualiser.app.jobs import Job
 from visualiser.app.parts import Parts, offer, show
 from visualiser.app.settings import OPENING, UPLOAD, Settings
 from visualiser.app.source import Source
 from visualiser.data.examples import EXAMPLES
 from visualiser.data.load import Upload
 from visualiser.data.table import Table
+from visualiser.errors import InputError
 from visualiser.markup import heading
 from visualiser.text import counted
 
@@ -23,7 +26,7 @@ COLUMNS_IN_SIGHT = 8
 class DataControls:
     def __init__(self, parts: Parts) -> None:
         session = self.session = parts.session
-        self._file: tuple[str, Any] | None = None  # the latest, even if it couldn't be read
+        self._file: tuple[str, Any] | None = None  # one that couldn't be read
         self._previewing = False
         menu, text = ipywidgets.Dropdown, ipywidgets.Text
         self.example = parts.field(menu, "Example", self._choose)
@@ -65,12 +68,19 @@ class DataControls:
     def _read(
         self, slot: str, file: Any, sheet: str | None = None, encoding: str | None = None
     ) -> None:
+        self.session.jobs.start(
+            "change", self._reading(slot, file, partial(Source.read, file, sheet, encoding))
+        )
+
+    def _reading(self, slot: str, file: Any, read: Callable[[], Source]) -> Job:
         session = self.session
-        self._file, self._previewing = (slot, file), True
-        session.announce("Reading…")
-        session.sources[slot] = Source.read(file, sheet, encoding)
-        self._file = None
-        session.draft = Settings(data=slot)
+        try:
+            source = yield from session.working("Reading…", read)
+        except InputError:
+            self._file, self._previewing = (slot, file), True  # so that an encoding can be tried
+            raise
+        self._file, self._previewing = None, True
+        session.sources[slot], session.draft = source, Settings(data=slot)
         session.open(session.draft)
 
     def _reread(self, **choice: str | None) -> None:

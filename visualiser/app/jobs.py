@@ -4,14 +4,16 @@ import asyncio
 import logging
 import threading
 from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from IPython import get_ipython
 
 from visualiser.errors import InputError
 
 Job = Generator[float | None, None, None]  # yields how many seconds to wait, or None for no wait
+Result = TypeVar("Result")
 
 BREATH = 0.002  # long enough for the kernel to take in a waiting message
 
@@ -69,6 +71,18 @@ class Jobs:
         finally:
             if not waiting and self._current.get(name) is job:
                 del self._current[name]
+
+
+def in_background(action: Callable[[], Result]) -> Generator[float, None, Result]:
+    """For work that can't be sliced. If its job is dropped, it ends unheeded on its own thread."""
+    if not _kernels_loop():
+        return action()
+    pool = ThreadPoolExecutor(1)
+    outcome = pool.submit(action)
+    pool.shutdown(wait=False)
+    while not outcome.done():
+        yield 0.01
+    return outcome.result()
 
 
 def _kernels_loop() -> asyncio.AbstractEventLoop | None:

@@ -36,11 +36,11 @@ class Readouts:
         revealed = session.settings.show_exact
         step = int(session.picture.traces[0].step_at(session.position))
 
-        role = "alert" if session.is_error else "status"
-        spinner = "<progress></progress> " * session.busy
-        self.message.value = f'<div role="{role}">{spinner}{escape(session.message)}</div>'
-        set_class(self.message, "error", session.is_error)
-        show(self.message, session.message)
+        is_error = session.is_error and not session.busy
+        words = f"<progress></progress> {session.busy}" if session.busy else escape(session.message)
+        self.message.value = f'<div role="{"alert" if is_error else "status"}">{words}</div>'
+        set_class(self.message, "error", is_error)
+        show(self.message, words)
 
         self.verdict.value = self._verdict(step)
         has_answer = run.problem.exact or not revealed

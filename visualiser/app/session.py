@@ -4,12 +4,13 @@ a control ──change──► Settings ──► Work ──► Picture ──
                                                     └─► the read-outs and controls, soon after
 """
 
+import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from visualiser.app.jobs import Job, Jobs
+from visualiser.app.jobs import Job, Jobs, Result, in_background
 from visualiser.app.settings import GIVEN, IN_LESSON, UPLOAD, Settings
 from visualiser.app.source import Source
 from visualiser.app.work import SLICE, Work
@@ -21,7 +22,7 @@ GLANCE = 0.008  # seconds of descent before the picture must answer a moving con
 PATIENCE = 0.08  # and any other control
 REST = 0.3  # a control that has been still this long has come to rest
 REFRESH = 0.1  # between updates of the read-outs; nobody reads faster
-LARGE = 300_000  # cells, from which setting up a problem takes a noticeable time
+LARGE = 200_000  # cells, from which setting up a problem takes a noticeable time
 
 
 class Session:
@@ -33,8 +34,10 @@ class Session:
         self.on_picture: list[Callable[[bool], None]] = []  # told whether to reframe
         self.on_open: list[Callable[[], None]] = []  # a lesson or a link has replaced the scene
         self.on_refresh: list[Callable[[], None]] = []
-        self.message, self.is_error, self.busy = "", False, False
+        self.message, self.is_error = "", False
+        self.busy = ""  # what we are waiting for, if anything
         self.refreshing = False
+        self.requests = 0  # counts calls of `show`
         self.playhead: int | None = None  # the step on screen, while playing
         self.draft: Settings | None = None  # a new table's, while its columns can't be fitted
         self.settings = settings
@@ -66,28 +69,50 @@ class Session:
         self.show(self.settings.changed(**changes), REST if moving else 0)
 
     def open(self, settings: Settings) -> None:
-        self.show(settings)
-        for listener in self.on_open:
-            listener()
+        self.show(settings, then=self.on_open)
 
-    def show(self, settings: Settings, reframe_after: float | None = 0) -> None:
-        """Go to these settings or, if they are no good, raise and stay as we are."""
-        source = self.source_of(settings)
-        try:
-            if not reframe_after and len(source.table) * settings.degree**2 > LARGE / 3:
-                self.announce("Working…")
-            work = Work(source, settings, self.work)
+    def show(
+        self,
+        settings: Settings,
+        reframe_after: float | None = 0,
+        then: Sequence[Callable[[], None]] = (),
+    ) -> None:
+        """Go to these settings or, if they are no good, stay as we are and say why."""
+        self.busy, self.requests = "", self.requests + 1
+        self.jobs.start("change", self._go(settings, reframe_after, then))
+
+    def _go(
+        self, settings: Settings, reframe_after: float | None, then: Sequence[Callable[[], None]]
+    ) -> Job:
+        source, previous = self.source_of(settings), self.work
+
+        def begin() -> Work:
+            work = Work(source, settings, previous)
             work.advance(PATIENCE if reframe_after == 0 else GLANCE)
-        finally:
-            self.busy = False
+            return work
+
+        if reframe_after == 0 and _is_large(source, settings):
+            work = yield from self.working("Working…", begin)
+        else:
+            work = begin()
         self.settings, self.work, self.draft, self.playhead = settings, work, None, None
         self.message, self.is_error = "", False
-        self.jobs.start("descent", self._follow(reframe_after))
+        self.jobs.start("descent", self._follow(reframe_after, then))
 
-    def _follow(self, reframe_after: float | None) -> Job:
+    def working(self, words: str, action: Callable[[], Result]) -> Generator[float, None, Result]:
+        """Part of a "change" job: shows that we are busy, while newer input can still be heard."""
+        self.busy = words
+        self.refresh_soon()
+        result = yield from in_background(action)
+        self.busy = ""
+        return result
+
+    def _follow(self, reframe_after: float | None, then: Sequence[Callable[[], None]]) -> Job:
         """Draw what there is, finish the runs, and draw again."""
         began = drawn = time.perf_counter()
         self._draw(reframe=reframe_after == 0)
+        for listener in then:
+            listener()
         if self.work.unfinished:
             for _ in self.work.finish():
                 if not self.work.unfinished:
@@ -115,13 +140,8 @@ class Session:
         self.refresh_soon()
 
     def say(self, message: str, is_error: bool = False) -> None:
-        self.message, self.is_error, self.busy = message, is_error, False
+        self.message, self.is_error, self.busy = message, is_error, ""
         self.refresh_soon()
-
-    def announce(self, message: str) -> None:
-        """Show this right now, before work that can't be interrupted."""
-        self.message, self.is_error, self.busy = message, False, True
-        self.refresh()
 
     def refresh_soon(self) -> None:
         if not self.jobs.is_running("refresh"):
@@ -140,3 +160,9 @@ class Session:
                 listener()
         finally:
             self.refreshing = False
+
+
+def _is_large(source: Source, settings: Settings) -> bool:
+    features = len(settings.x or source.table.names)
+    terms = math.comb(features + settings.degree, settings.degree)
+    return terms > 20 or terms * len(source.table) > LARGE

@@ -115,10 +115,10 @@ class Teaching:
         self.session.jobs.start("lesson", self._play_when_ready())
 
     def _play_when_ready(self) -> Job:
-        work = self.session.work
-        while self.session.jobs.is_running("descent"):
+        asked = self.session.requests
+        while any(map(self.session.jobs.is_running, ("change", "descent"))):
             yield 0.05
-        if self.session.work is work:
+        if self.session.requests == asked:  # nobody has touched anything meanwhile
             self.transport.play()
 
     @property

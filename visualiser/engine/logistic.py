@@ -18,6 +18,8 @@ from visualiser.errors import InputError
 
 LARGE_TABLE = 20_000  # cells; from here on, a pass over the rows is worth remembering
 LANDSCAPE_ROWS = 1_000
+# Past e⁴⁰, adding 1 changes nothing in a float. So this cap stops overflow, and alters no result.
+CAP = 40.0
 
 
 class Logistic(Problem):
@@ -38,6 +40,7 @@ class Logistic(Problem):
         signed = self.standard.columns(self.data.x)
         signed *= 1 - 2 * self.y
         self.signed = signed  # weights @ signed gives every row's miss
+        self._extents = np.maximum(signed.max(axis=1), -signed.min(axis=1))
         self._blocks = [signed[:, rows] for rows in algebra.blocks(self.rows, len(self.terms))]
         self._mean_to_theta = self.to_weights / self.rows
         # A step asks for the gradient, and a picture later for the cost. One pass serves both.
@@ -76,13 +79,19 @@ class Logistic(Problem):
         return self._remembered_pass(weights.tobytes())[part]
 
     def one_pass(self, weights: Array) -> tuple[float, Array]:
-        """Cost and gradient together, with one exp and one log a row."""
+        """Cost and gradient together, in blocks that stay in the processor's cache."""
         cost, gradient = 0.0, np.zeros(len(weights))
+        is_moderate = np.abs(weights) @ self._extents < CAP  # so no miss can reach the cap
         for block in self._blocks:
             misses = weights @ block
-            odds = _odds(misses)
-            cost += _cross_entropy(misses, odds).sum()
-            gradient += block @ _chance(odds)
+            if is_moderate:
+                odds = np.exp(misses, out=misses)
+                cost += _sum_of_logs(totals := 1.0 + odds)
+                errors = np.divide(odds, totals, out=odds)
+            else:
+                cost += _cross_entropy(misses, odds := _odds(misses)).sum()
+                errors = _chance(odds)
+            gradient += block @ errors
         return cost / self.rows, gradient / self.rows
 
     def misfit_root(self, weights: Array) -> Array:
@@ -136,8 +145,7 @@ class Logistic(Problem):
 
 
 def _odds(scores: Array) -> Array:
-    # Past e⁴⁰, adding 1 changes nothing in a float. The cap alters no result; it stops overflow.
-    return np.exp(np.minimum(scores, 40.0))
+    return np.exp(np.minimum(scores, CAP))
 
 
 def _chance(odds: Array) -> Array:
@@ -146,6 +154,12 @@ def _chance(odds: Array) -> Array:
 
 def _cross_entropy(misses: Array, odds: Array) -> Array:
     return np.maximum(np.log1p(odds), misses)  # past the cap, log(1 + e^miss) is the miss itself
+
+
+def _sum_of_logs(values: Array) -> float:
+    """log a + log b = log ab, and a product is far cheaper than a log. Sixteen can't overflow."""
+    whole = len(values) - len(values) % 16
+    return np.log(values[:whole].reshape(16, -1).prod(axis=0)).sum() + np.log(values[whole:]).sum()
 
 
 def _mean_cross_entropy(weights: Array, signed: Array) -> Any:

@@ -13,7 +13,7 @@ import numpy as np
 from visualiser import limits
 from visualiser.data.dataset import Array
 from visualiser.engine.problem import Problem
-from visualiser.engine.rules import Rule
+from visualiser.engine.rules import Rule, batch
 from visualiser.errors import InputError
 
 
@@ -32,8 +32,9 @@ class Stepper:
         self._rows_recorded = 0
         self._problem = problem
         self._name = rule_name(rule)
+        seen = problem if rule is batch else _Watched(problem, self)  # batch never picks rows
         try:
-            steps = rule(_Watched(problem, self), start.copy(), learning_rate, **settings)
+            steps = rule(seen, start.copy(), learning_rate, **settings)
         except Exception as error:
             raise self._explain(error) from error
         if not isinstance(steps, Generator):

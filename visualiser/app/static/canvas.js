@@ -3,6 +3,9 @@
 const FRAME = 1000 / 60;
 const BATCH = 6; // frames to a request
 const IN_FLIGHT = 2; // more than one, so that a slow network doesn't leave Python idle
+// A class shares one network, so away from the server's own machine we drop frames to save bytes.
+const IS_LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+const BYTES_A_MILLISECOND = IS_LOCAL ? Infinity : 250;
 
 // Asks for frames ahead of the clock, and shows each when its time comes.
 class Playback {
@@ -32,10 +35,12 @@ class Playback {
   }
 
   // A slow machine is asked for fewer frames a second, so that they still arrive in time.
-  answered(count) {
+  answered(patches) {
     const now = performance.now();
-    const each = (now - Math.max(this.requests.shift() ?? now, this.lastAnswer)) / count;
-    this.spacing = Math.max(FRAME, 0.5 * this.spacing + 0.6 * Math.min(each, 250) - 0.1 * FRAME);
+    const took = now - Math.max(this.requests.shift() ?? now, this.lastAnswer);
+    const bytes = patches.reduce((sum, patch) => sum + patch.byteLength, 0);
+    const affordable = Math.max(1.2 * took, bytes / BYTES_A_MILLISECOND) / patches.length;
+    this.spacing = Math.max(FRAME, (this.spacing + Math.min(affordable, 300)) / 2);
     this.lastAnswer = now;
   }
 
@@ -93,7 +98,7 @@ class Link {
     const { id, progress } = message;
     this.waiting.push(...patches.map((words, index) => ({ words, id, progress: progress?.[index] })));
     if (progress) {
-      if (this.playback?.id === id) this.playback.answered(patches.length);
+      if (this.playback?.id === id) this.playback.answered(buffers);
       return;
     }
     this.playback = null;
