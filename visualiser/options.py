@@ -219,10 +219,10 @@ PANELS = Option(
     ("fit", "contour", "convergence"),
     {
         "fit": "Fit",
-        "contour": "Contour",
-        "surface": "3D surface",
-        "convergence": "Cost",
-        "gap": "Gap (log)",
+        "contour": "Cost contour",
+        "surface": "Cost surface",
+        "convergence": "Convergence",
+        "gap": "Log gap",
     },
 )
 BY = _choice(

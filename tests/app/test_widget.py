@@ -112,6 +112,13 @@ def test_the_working_for_momentum_adds_up():
     assert gradient == pytest.approx(run[3].gradient, rel=1e-5)
 
 
+def test_rivals_follow_the_race_to_another_cost():
+    explorer = shown()
+    explorer.parts.named["race"].click()
+    explorer.controls.fields["ridge"].value = "50"
+    assert [run.problem.ridge for run in explorer.session.picture.runs] == [50] * 5
+
+
 def test_old_runs_and_problems_are_freed():
     explorer = shown()
     explorer.controls.rate.slider.value = 0.2

@@ -99,11 +99,6 @@ def test_a_students_rule_may_update_in_place():
 
 @pytest.mark.parametrize("model", ["linear", "logistic"])
 def test_a_rule_that_climbs_has_diverged(model):
-    def uphill(problem, theta, learning_rate):
-        while True:
-            theta = theta + learning_rate * problem.gradient(theta)
-            yield theta
-
     run = gd.descend(random_problem(0, model), uphill, iterations=200)
     assert (run.status, run.forecast) == ("diverged", None)
 
@@ -114,6 +109,37 @@ def test_a_rule_may_end_early():
         yield theta
 
     assert gd.descend(tiny(), twice).thetas.tolist() == [[0, 0], [1, 1], [0, 0]]
+
+
+def uphill(problem, theta, learning_rate):
+    while True:
+        theta = theta + learning_rate * problem.gradient(theta)
+        yield theta
+
+
+def unassigned(problem, theta, learning_rate):
+    while True:
+        yield theta - learning_rate * problem.gradient(theta)
+
+
+def unlooped(problem, theta, learning_rate):
+    yield theta - learning_rate * problem.gradient(theta)
+
+
+@pytest.mark.parametrize(
+    ("rule", "hint"), [(uphill, "sign"), (unassigned, "assigned"), (unlooped, "loop")]
+)
+def test_a_slip_in_a_rule_is_not_blamed_on_the_rate(rule, hint):
+    assert hint in gd.descend(tiny(), rule).verdict.reason
+
+
+def test_adam_descends_by_default_even_in_wild_units():
+    run = gd.descend(gd.Logistic(gd.load("penguins"), "none"), "adam", iterations=2000)
+    assert run.cost < run.costs[0]
+
+
+def with_cost(problem, theta, learning_rate):
+    yield theta, problem.cost(theta)
 
 
 def returns(problem, theta, learning_rate):
@@ -138,6 +164,7 @@ def raises(problem, theta, learning_rate):
     [
         (returns, r"returns \(test_rules.py, line \d+\) is not a generator"),
         (column, r"(?s)shape \(2, 1\).*test_rules.py, line \d+: yield theta.reshape"),
+        (with_cost, r"(?s)not θ alone.*line \d+: yield theta, problem"),
         (bare, "yielded None"),
         (raises, r"(?s)step 2.*ValueError.*test_rules.py, line \d+: yield problem.gradient"),
         (lambda theta: theta, r"called as rule\(problem, theta, learning_rate"),

@@ -105,3 +105,15 @@ async def test_nothing_starts_once_it_has_closed(pool, kernels, wait):
     with pytest.raises(Full):
         await pool.admit("bob")
     assert not kernels
+
+
+@with_a_warm_pool
+async def test_in_a_full_room_only_ones_own_silent_tab_gives_way(pool, kernels, wait):
+    ada, ben, _ = [(await pool.admit(name)).kernel_id for name in ("ada", "ben", "cy")]
+    await wait(10)
+    pool.hear_from(ben)
+    for name in ("ben", "dee"):
+        with pytest.raises(Full):
+            await pool.admit(name)
+    assert pool.owner((await pool.admit("ada")).kernel_id) == "ada"
+    assert ada not in kernels

@@ -47,16 +47,24 @@ class Exporting:
         self.size = parts.field(menu, options.SIZE.label, note, options=SIZES)
         self.panels = parts.field(ipywidgets.SelectMultiple, options.PANELS.label, note)
         self.title = parts.field(ipywidgets.Text, options.TITLE.label, note)
-        self.button = parts.button(
-            "Export GIF", lambda: session.jobs.start("export", self._export())
-        )
+        self.button = parts.button("Export GIF", self._start)
         self.bar = parts.make(ipywidgets.FloatProgress, "bar", max=1, tooltip="Exporting")
         self.cancel = parts.button("Cancel", lambda: session.jobs.cancel("export"))
         self.widgets = [self.button, self.bar, self.cancel]
         self._panels_for: tuple[str, ...] = ()
         self._set_busy(False)
-        parts.named["export"] = parts.box("stack", self.format, self.size, self.panels, self.title)
+        parts.named["export"] = parts.box(
+            "stack",
+            self.format,
+            self.size,
+            self.panels,
+            self.title,
+            parts.button("Download", self._start),
+        )
         session.on_refresh.append(self.refresh)
+
+    def _start(self) -> None:
+        self.session.jobs.start("export", self._export())
 
     def _export(self) -> Job:
         work, step, format = self.session.work, self.session.position, self.format.value

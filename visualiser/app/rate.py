@@ -7,7 +7,7 @@ import ipywidgets
 
 from visualiser import options
 from visualiser.app.parts import Parts, move_slider
-from visualiser.engine import rules
+from visualiser.engine import defaults, rules
 from visualiser.engine.report import forecast_words
 from visualiser.engine.run import Run
 from visualiser.text import number
@@ -60,10 +60,8 @@ def _on_one_notch(rate: float, other: float) -> bool:
 
 def _typical_rate(run: Run) -> float:
     problem = run.problem
-    if run.plan.rule is rules.newton:
-        return 1
-    if run.plan.rule is rules.adam:
-        return float(abs(problem.exact.theta).max() if problem.exact else 0) or problem.unit
+    if run.plan.rule in (rules.newton, rules.adam):  # their rates are not set by the curvature
+        return 3 * defaults.learning_rate(problem, run.plan.rule, 0 * run.plan.start, {})
     return 2 / problem.largest_curvature
 
 

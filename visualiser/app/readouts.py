@@ -67,7 +67,8 @@ class Readouts:
             lines = [f"<b>{escape(run.verdict.headline)}</b> {escape(run.verdict.reason)}"]
         else:
             lines = ["<b>The exact answer is hidden.</b> Where do you think descent will end up?"]
-        for trace in session.picture.traces[1:] if session.settings.show_exact else ():
+        has_rivals = session.settings.show_exact and not session.settings.label
+        for trace in session.picture.traces[1:] if has_rivals else ():
             swatch = f'<i class="gd-swatch" style="background:{trace.colour}"></i>'
             lines.append(
                 f"<small>{swatch}{escape(f'{trace.label}: {trace.run.verdict.headline}')}</small>"

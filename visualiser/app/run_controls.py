@@ -45,7 +45,7 @@ class RunControls:
         for option in OPTIONS:
             value = problem.model if option is options.MODEL else getattr(settings, option.name)
             if option.choices:
-                own = self._own_rule if option is options.RULE and not settings.label else []
+                own = self._own_rule if option is options.RULE else []
                 choices = [(label, name) for name, label in option.choices.items()] + own
                 offer(
                     fields[option.name], choices, value if value in dict(choices).values() else None
@@ -56,15 +56,11 @@ class RunControls:
         fields["start"].placeholder = ", ".join(["0"] * min(len(problem.terms), 12))
         fields["new_case"].placeholder = ", ".join(problem.data.x_names)
 
-        show(fields["batch_size"], run.plan.rule is rules.minibatch)
+        for option in (*options.OF_THE_PROBLEM, *options.OF_THE_RUN):
+            applies = option is not options.BATCH_SIZE or run.plan.rule is rules.minibatch
+            # A recorded path can't be run again.
+            show(fields.get(option.name, self.rate.widget), applies and not settings.label)
         show(fields["by"], any(each.rows is not None for each in self.session.picture.runs))
-        for widget in (
-            self.rate.widget,
-            fields["iterations"],
-            fields["tolerance"],
-            fields["start"],
-        ):
-            show(widget, not settings.label)  # a recorded path can't be run again
 
 
 def _written(value: Any) -> str:

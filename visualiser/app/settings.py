@@ -63,6 +63,10 @@ class Recipe:
         return Recipe(**{each.name: getattr(self, each.name) for each in fields(Recipe)})
 
     @property
+    def kind(self) -> tuple[Any, ...]:
+        return self.model, self.scaling, self.degree, self.ridge
+
+    @property
     def keywords_for_rule(self) -> dict[str, Any]:
         size = {"batch_size": self.batch_size} if self.rule == "minibatch" else {}
         return {**size, **self.rule_settings}
@@ -97,7 +101,24 @@ class Settings(Recipe):
             outdated.add("step")  # at the start there is no path, so a change wouldn't show
         if self.label and outdated:
             outdated |= {"rule", "label"}
-        return replace(self, **{name: getattr(defaults, name) for name in outdated} | changes)
+        changed = replace(self, **{name: getattr(defaults, name) for name in outdated} | changes)
+        if "pins" in changes or changed.kind == self.kind:
+            return changed
+        return replace(
+            changed, pins=tuple(self._kept_in_the_race(pin, changed) for pin in changed.pins)
+        )
+
+    def _kept_in_the_race(self, pin: Recipe, changed: "Settings") -> Recipe:
+        """A pin that differs by its rule is a rival, and a race is on one problem."""
+        if pin.rule == self.rule or pin.kind != self.kind:
+            return pin
+        return replace(
+            changed.recipe,
+            rule=pin.rule,
+            batch_size=pin.batch_size,
+            rule_settings=pin.rule_settings,
+            learning_rate=None,
+        )
 
     def to_plain(self) -> dict[str, Any]:
         """What differs from the defaults, as JSON and TOML can hold it."""

@@ -101,4 +101,7 @@ class Transport:
             self.play()
 
     def refresh(self) -> None:
+        # In a race by passes, time is counted in the smallest batches, which no one run took.
+        in_step = all(trace.pace == 1 for trace in self.session.picture.traces)
+        self.slider.description = "Step" if in_step else "Batches"
         move_slider(self.slider, 0, self.session.picture.last, self.session.position)

@@ -40,6 +40,7 @@ class ViewControls:
             "side_by_side": parts.button("Scaled beside unscaled", self._side_by_side),
             "race": parts.button("Race the other rules", self._race),
         }
+        self._comparing = [parts.named[name] for name in ("pins", "side_by_side", "race")]
         session.on_refresh.append(self.refresh)
 
     def _swap(self, plain: str, special: str, on: bool) -> None:
@@ -72,6 +73,11 @@ class ViewControls:
         others = [name for name in rules.BY_NAME if name != self.session.settings.rule]
         self.session.change(pins=tuple(self._variant(rule=name) for name in others[:MOST_PINS]))
 
+        if len(others) > MOST_PINS:
+            self.session.say(
+                f"There is room for {MOST_PINS} rivals, so {others[-1]} sits this race out."
+            )
+
     def _variant(self, **changes: Any) -> Recipe:
         return self.session.settings.changed(**changes).recipe
 
@@ -94,3 +100,5 @@ class ViewControls:
             offer(menu, names, index)
         show(self.pair, len(terms) > 2)
         show(self.unpin, settings.pins)
+        for widget in self._comparing:
+            show(widget, not settings.label)  # a recorded path can't be run another way

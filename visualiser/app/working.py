@@ -20,8 +20,8 @@ UPDATES = {
     "batch": "θ ← θ − α·∇J(θ)",
     "minibatch": "θ ← θ − α·∇J(θ), with ∇J from this step's rows alone",
     "momentum": "v ← β·v + ∇J(θ), then θ ← θ − α·v",
-    "adam": "θ ← θ − α·mean(∇J) / √mean(∇J²), with running means",
-    "newton": "θ ← θ − α·H⁻¹∇J(θ)",
+    "adam": "θ ← θ − α·d, where d = mean(∇J) / √mean(∇J²), with running means",
+    "newton": "θ ← θ − α·d, where d = H⁻¹∇J(θ)",
 }
 
 
@@ -35,12 +35,21 @@ def step_html(run: Run, step: int) -> str:
     if step >= run.iterations:  # a converged run's last step is all zeros, so take its first
         step = 0 if run.status == "converged" else run.iterations - 1
         title = "The last step" if step else "The first step"
+        if run.verdict.step and run.verdict.step <= run.iterations:
+            step, title = (
+                run.verdict.step - 1,
+                f"Step {run.verdict.step - 1:,} → {run.verdict.step:,}",
+            )
     before, after = run.thetas[step : step + 2]
     rows = run.rows_used(step + 1)
     count = problem.rows if rows is None else len(rows)
     gradient, sums = problem.gradient(before, rows), textbook.error_sums(problem, before, rows)
-    is_plain = run.is_batch or run.plan.rule_name == "minibatch"
-    update = UPDATES.get("batch" if run.is_batch else run.plan.rule_name, "")
+    is_ours = run.plan.rule in rules.BY_NAME.values()
+    is_plain = run.is_batch or run.plan.rule is rules.minibatch
+    if is_ours or is_plain:
+        update = UPDATES["batch" if run.is_batch else run.plan.rule_name]
+    else:
+        update = "What plain descent would do from here, and what this code did:"
 
     slopes, moves = [], []
     for index in range(min(len(before), MOST_TERMS)):
@@ -50,14 +59,18 @@ def step_html(run: Run, step: int) -> str:
             f"∂J/∂{theta} = Σ(h − y){weight} / m{penalty} = "
             f"{_n(sums[index])} / {count:,}{penalty} = {_n(gradient[index])}"
         )
-        push = gradient[index] if is_plain else (before - after)[index] / run.learning_rate
+        is_own_mix = is_ours and not is_plain  # then the step shows what the rule made of it
+        push = (before - after)[index] / run.learning_rate if is_own_mix else gradient[index]
         if run.plan.rule is rules.momentum:
             beta = run.plan.settings.get("beta", rules.BETA)
             last = (run.thetas[max(step - 1, 0)] - before)[index] / run.learning_rate
             blend = f"{_n(beta)} × {_bracketed(last)} + {_bracketed(gradient[index])}"
             moves.append(f"v{subscript(index)} ← {blend} = {_n(push)}")
         change = f"{_n(run.learning_rate)} × {_bracketed(push)}"
-        moves.append(f"{theta} ← {_n(before[index])} − {change} = {_ours(after[index])}")
+        result = _ours(after[index])
+        if not (is_ours or is_plain):
+            result = f"{_n(before[index] - run.learning_rate * push)}; it gave {result}"
+        moves.append(f"{theta} ← {_n(before[index])} − {change} = {result}")
     if len(before) > MOST_TERMS:
         moves.append(f"…and so on, for all {len(before)} parameters.")
     return (

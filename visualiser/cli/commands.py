@@ -78,7 +78,7 @@ def save(given: argparse.Namespace) -> None:
         )
     for note in notes(work.problem):
         print(note)
-    print(f"Wrote {given.output}. {work.runs[0].verdict.headline}")
+    print(*work.picture().verdicts, f"Wrote {given.output}.", sep="\n")
 
 
 def _work(opening: Opening) -> Work:

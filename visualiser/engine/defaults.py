@@ -27,8 +27,14 @@ def learning_rate(
         return 1.0
     if rule is rules.adam:
         # Adam moves θ by about the rate each step, whatever the gradient.
-        journey = np.abs(problem.exact.theta - start).max() if problem.exact else 0
-        return round_down(0.1 * (journey or problem.unit))
+        if problem.exact is None:
+            return round_down(0.1 * problem.unit)
+        # So take a tenth of the journey, unless that would carry it right across the valley.
+        journey = np.abs(problem.exact.theta - start).max()
+        width = math.sqrt(
+            2 * max(problem.cost(start) - problem.exact.cost, 0) / problem.largest_curvature
+        )
+        return round_down(min(0.1 * journey, width) or problem.unit)
     curvatures, _ = problem.valley
     if rule is rules.minibatch:
         # A few rows can curve more sharply than the whole table: one row, by the sum of them all.

@@ -50,7 +50,7 @@ class Report:
 
     @property
     def headings(self) -> tuple[str, str, str]:
-        rule = self.run.plan.rule_name
+        rule = self.run.plan.label or self.run.plan.rule_name
         method = self.problem.exact_method
         descent = "Gradient descent" if rule == "batch" else f"Descent ({rule})"
         return "", descent, method[0].upper() + method[1:]

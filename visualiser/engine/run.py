@@ -119,6 +119,8 @@ class Run(Step):
         if self.is_batch:
             # Each step multiplies the error by 1 − αλ, so we know this before it shows.
             return self.learning_rate * self.problem.distant_curvature > 2 + 1e-12
+        if self.plan.rule is rules.adam:
+            return False  # its steps stay about the size of the rate
         if len(self) < 8 or self.cost <= self[0].cost:
             return False
         # For any other rule, go by the evidence: it strays further in every quarter of the run.

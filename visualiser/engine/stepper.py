@@ -78,9 +78,13 @@ class Stepper:
         self.rows_used[step] = indices if earlier is None else np.append(earlier, indices)
 
     def _check_shape(self, theta: Any, shape: tuple[int]) -> None:
-        if np.shape(theta) != shape:
+        try:
+            found: Any = np.asarray(theta, dtype=float).shape
+            given = "None" if theta is None else f"shape {found}"
+        except (ValueError, TypeError):
+            found, given = None, f"a {type(theta).__name__} that is not θ alone"
+        if found != shape:
             frame = self._steps.gi_frame
-            given = "None" if theta is None else f"shape {np.shape(theta)}"
             raise InputError(
                 f"At step {self.taken + 1} the rule {self._name} yielded {given}, but θ has "
                 f"shape {shape}.{_quote(frame.f_code.co_filename, frame.f_lineno)}"
@@ -128,8 +132,13 @@ def rule_name(rule: Rule) -> str:
 def _definition(rule: Rule) -> str:
     if not inspect.isfunction(rule):
         return ""
-    return f" ({Path(rule.__code__.co_filename).name}, line {rule.__code__.co_firstlineno})"
+    return f" ({_place(rule.__code__.co_filename, rule.__code__.co_firstlineno)})"
 
 
 def _quote(filename: str, line: int) -> str:
-    return f"\n  {Path(filename).name}, line {line}: {linecache.getline(filename, line).strip()}"
+    return f"\n  {_place(filename, line)}: {linecache.getline(filename, line).strip()}"
+
+
+def _place(filename: str, line: int) -> str:
+    is_cell = Path(filename).stem.isdecimal()  # how a notebook's kernel names them
+    return f"{'its cell' if is_cell else Path(filename).name}, line {line}"

@@ -19,12 +19,17 @@ class Verdict:
     kind: str  # a fixed phrase, for programs
     headline: str
     reason: str
+    step: int | None = None  # the one most worth a look, if any
 
     def __str__(self) -> str:
         return f"{self.headline} {self.reason}"
 
 
 def verdict(run: "Run") -> Verdict:
+    if run.status != "converged" and (fault := _fault_in_rule(run)):
+        return Verdict(
+            run.status, "Diverged." if run.status == "diverged" else "Not finished.", fault
+        )
     if run.status == "diverged":
         return _diverged(run)
     if run.problem.exact is None:
@@ -50,6 +55,22 @@ def redundancy(problem: Problem) -> str:
         few = " (there are more terms than rows)" if len(problem.terms) > problem.rows else ""
         clauses.append(f"{listed(collinear)} are collinear{few}")
     return ", and ".join(clauses)
+
+
+def _fault_in_rule(run: "Run") -> str:
+    """What seems wrong with a rule of the user's own. Another rate wouldn't cure it."""
+    if run.plan.rule in rules.BY_NAME.values():
+        return ""
+    moves = np.diff(run.thetas[:3], axis=0)
+    if len(moves) and run.rows is None and moves[0] @ run[0].gradient > 0:
+        return "Its first step went uphill, along the gradient; check the sign."
+    if run.status == "unfinished" and run.iterations < run.plan.iterations:
+        return (
+            f"The rule stopped yielding after {counted(run.iterations, 'step')}; is it in a loop?"
+        )
+    if run.iterations > 2 and (run.thetas[1:] == run.theta).all():
+        return "θ never moves after step 1; is the new θ assigned back to it?"
+    return ""
 
 
 def _diverged(run: "Run") -> Verdict:
@@ -155,9 +176,9 @@ def _unfinished_rule(run: "Run") -> Verdict:
     if run.rows is not None and len(run.rows) < run.problem.rows and _wanders(run):
         return Verdict(
             "noisy",
-            "Noisy, and it will not settle.",
+            "Noisy.",
             f"Each step follows {counted(len(run.rows), 'row')} of {run.problem.rows:,}, so it "
-            "jitters; a smaller rate or a larger batch calms it.",
+            "jitters about; a smaller rate or a larger batch calms it.",
         )
     state = f"After {counted(run.iterations, 'step')} {error or 'it is close, but not there'}"
     cure = "more iterations" if run.plan.rule is not rules.newton else "a start nearer the optimum"

@@ -12,6 +12,7 @@ import numpy as np
 from visualiser.engine.report import MOST_TERMS_IN_HTML, Report
 from visualiser.export.job import Job, Progress
 from visualiser.export.patches import Changes
+from visualiser.markup import paragraphs
 from visualiser.views.pacing import Pacing
 from visualiser.views.scene import Scene
 
@@ -48,8 +49,7 @@ def write(job: Job, file: BinaryIO) -> Progress:
         description=escape(picture.description),
         width=job.size[0],
         table=Report(first.run, show_exact=picture.show_exact).table_html(),
-        headline=escape(first.run.verdict.headline) if picture.show_exact else "",
-        reason=escape(first.run.verdict.reason) if picture.show_exact else "",
+        verdicts=paragraphs(*picture.verdicts) if picture.show_exact else "",
         film=json.dumps(film, separators=(",", ":")).replace("<", "\\u003c"),
         script=asset("player.js") + asset("film.js"),
     )

@@ -16,11 +16,12 @@ from visualiser.export.job import Job, Writer
 from visualiser.text import listed
 from visualiser.views.picture import Picture
 
+STILLS = ("png", "svg", "pdf")
 WRITERS: dict[str, Writer] = {
     "gif": gif.write,
     "mp4": mp4.write,
     "html": html.write,
-    **{format: partial(still.write, format) for format in ("png", "svg", "pdf")},
+    **{format: partial(still.write, format) for format in STILLS},
     "csv": table.write,
 }
 
@@ -48,6 +49,8 @@ def save(
         raise InputError('The file\'s name comes first: save("descent.gif", run).')
     path = Path(path).expanduser()
     write = writer_for(path)
+    if step is not None and path.suffix.lower()[1:] not in STILLS:
+        raise InputError(f'"step" picks a still, so it goes with {listed(STILLS, "or")}.')
     job = Job(
         Picture.of(runs, **choices),
         options.SIZE.check(size),

@@ -20,7 +20,7 @@ from visualiser.views.panel import Framing, Panel
 from visualiser.views.picture import Picture
 from visualiser.views.surface import Surface
 
-COUNTER_WIDTH = 310
+COUNTER_WIDTH = 345
 
 
 def panel_kinds(picture: Picture) -> list[tuple[Any, ...]]:

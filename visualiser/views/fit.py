@@ -77,6 +77,8 @@ class Fit(Panel):
             yield "before the edits", EARLIER
         if picture.left_out and self.takes_pointer:
             yield "left out", LEFT_OUT
+        if batched := [trace for trace in picture.traces if trace.run.rows is not None]:
+            yield "rows in use", theme.badge(batched[0].colour, 10)
         if picture.marked_rows:
             yield "influential", theme.ring(theme.INK, 13)
         if picture.new_case:

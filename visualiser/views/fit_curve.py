@@ -45,7 +45,9 @@ class CurveFit(Fit):
         if picture.new_case and problem.exact:
             heights.extend(problem.exact.predict(picture.new_case))
         note = "each thin line is a residual" if len(picture.runs) == 1 else ""
-        if note and len(data) > MOST_RESIDUALS:
+        if picture.show_exact and picture.runs[0].status == "diverged":
+            note = "a diverging line leaves the picture"
+        elif note and len(data) > MOST_RESIDUALS:
             note = f"thin lines: {MOST_RESIDUALS} of the residuals"
         return self.framed(
             picture, note, x, Scale(column_label(data, data.y_name), target_limits(heights))

@@ -18,7 +18,9 @@ class Box(NamedTuple):
 def cells(area: Box, count: int) -> list[Box]:
     """Of a few arrangements, the one whose worst panel is nearest to a pleasant shape."""
     arrangements = [_grid(area, count, columns) for columns in range(count, 0, -1)]
-    if count == 3:  # the first panel large, and the others stacked beside it
+    if (
+        count == 3 and area.width > 1.4 * area.height
+    ):  # the first panel large, and the others stacked beside it
         large = area._replace(width=0.54 * area.width)
         arrangements.append([large, *_grid(area.inset(large.width, 0, 0, 0), 2, 1)])
     return min(arrangements, key=lambda boxes: max(map(_awkwardness, boxes)))

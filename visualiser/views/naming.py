@@ -20,7 +20,10 @@ def labels(runs: Sequence[Run], live: bool = False) -> list[str]:
         differing.remove("steps")
     names = [", ".join(each[key] for key in differing if key in each) for each in facts]
     if len(runs) == 1:
-        return [runs[0].plan.label or "gradient descent"]
+        plan = runs[0].plan
+        return [
+            plan.label or "gradient descent" + f" ({plan.rule_name})" * (plan.rule_name != "batch")
+        ]
     names = [name or f"run {count}" for count, name in enumerate(names, 1)]
     if live and not runs[0].plan.label:
         steady = [facts[0][key] for key in differing if key in facts[0] and key not in _DRAGGED]

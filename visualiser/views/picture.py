@@ -149,6 +149,13 @@ class Picture:
             f"{number(run.cost)}. {run.verdict.headline}"
         )
 
+    @property
+    def verdicts(self) -> list[str]:
+        """The whole verdict on a lone run, or each run's name and headline."""
+        if len(self.runs) == 1:
+            return [str(self.runs[0].verdict)]
+        return [f"{trace.label}: {trace.run.verdict.headline}" for trace in self.traces]
+
     def counter(self, position: float) -> str:
         """Such as "step 12   cost 4.4834"."""
         first = self.traces[0]
@@ -157,7 +164,8 @@ class Picture:
         if self.by == "passes":
             where = f"pass {number(position * first.pace * first.stride, 3)}"
         cost = number(self.problem.cost(first.theta_at(position)))
-        return f"{where}    {'cost' if len(self.traces) == 1 else 'first run costs'} {cost}"
+        whose = "" if len(self.traces) == 1 else f" ({first.label.partition(',')[0][:14]})"
+        return f"{where}    cost {cost}{whose}"
 
 
 _CHOICES = (options.PANELS, options.TITLE, options.BY)

@@ -39,7 +39,8 @@ class Plane:
         size = 1.18 * np.abs(centre / shape).max()
         if (furthest := np.abs((starts - centre) / shape).max()) > size:
             size = 1.18 * furthest
-        if len(problem.terms) > 2:  # the other parameters can swing a shadow far from its ends
+        # A shadow, or a rule with momentum, can swing far from the line between its ends.
+        if len(problem.terms) > 2 or not all(trace.run.is_batch for trace in traces):
             paths = [
                 trace.run.thetas[trace.steps] for trace in traces if trace.run.status != "diverged"
             ]

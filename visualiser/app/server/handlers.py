@@ -77,6 +77,7 @@ class KernelHandler(VisitorHandler):
     @web.authenticated
     def get(self, kernel_id: str) -> None:
         self.require_own(kernel_id)
+        self.pool.hear_from(kernel_id)
         self.write(self.kernel_manager.kernel_model(kernel_id))
 
 

@@ -16,6 +16,7 @@ from tornado.ioloop import PeriodicCallback
 from visualiser.app.server.rendering import Page
 
 SECONDS_TO_RECONNECT = 60
+SECONDS_OF_SILENCE = 6
 SECONDS_OF_QUIET_BEFORE_REFILLING = 10
 
 
@@ -26,7 +27,8 @@ class Full(Exception):
 @dataclass
 class Visit:
     owner: str
-    last_seen: float
+    last_seen: float  # with its websocket open, which can outlast the network by a minute
+    last_heard: float  # asking after its kernel, as an open page does every two seconds
 
 
 class Pool:
@@ -57,6 +59,8 @@ class Pool:
         await asyncio.gather(*self._spares)
 
     async def admit(self, owner: str) -> Page:
+        if self._places_left() <= 0 and (dead_tab := self._silent_tab_of(owner)):
+            await self.release(dead_tab)  # or a lost connection would lock its own visitor out
         if self._places_left() <= 0:
             raise Full
         self._last_arrival = time.monotonic()
@@ -68,12 +72,15 @@ class Pool:
             self._arriving.remove(starting)
         if page.kernel_id not in self._kernels:  # It died while it waited.
             return await self.admit(owner)
-        self._visits[page.kernel_id] = Visit(owner, time.monotonic())
+        self._visits[page.kernel_id] = Visit(owner, time.monotonic(), time.monotonic())
         return page
 
     def owner(self, kernel_id: str) -> str | None:
         visit = self._visits.get(kernel_id)
         return visit.owner if visit else None
+
+    def hear_from(self, kernel_id: str) -> None:
+        self._visits[kernel_id].last_heard = time.monotonic()
 
     async def release(self, kernel_id: str) -> None:
         if self._visits.pop(kernel_id, None) and kernel_id in self._kernels:
@@ -104,6 +111,14 @@ class Pool:
             for each in self._kernels.list_kernel_ids()
         ]
         await asyncio.gather(*stopping, return_exceptions=True)  # Some may be stopping already.
+
+    def _silent_tab_of(self, owner: str) -> str | None:
+        long_ago = time.monotonic() - SECONDS_OF_SILENCE
+        visits = self._visits.items()
+        return next(
+            (key for key, each in visits if each.owner == owner and each.last_heard < long_ago),
+            None,
+        )
 
     def _places_left(self) -> int:
         return self._visitor_limit - len(self._visits) - len(self._arriving)
