@@ -39,6 +39,7 @@ assert descent_work[0] > exact_work[0] and descent_work[-1] < exact_work[-1]
     "homework": """
 assert not mine.ok
 assert np.allclose(a.runs[0].theta, problem.exact.theta, atol=1e-3)
+assert a.runs[1][1].theta[1] > 1.5 * a.runs[0][1].theta[1]
 assert [(each.cause, each.first_wrong_step) for each in (a, b, c, d, e)] == [
     ("parameters updated one at a time", 1),
     ("every row is the same array", 1),

@@ -81,6 +81,36 @@ def test_float32_and_a_guard_in_the_logarithm_pass():
     assert gd.check(random_problem(1, "logistic"), cost=guarded, gradient=single).ok
 
 
+@pytest.mark.parametrize(
+    ("added", "clip", "ok", "words"),
+    [
+        (1e-5, 0, False, "Your cost adds 1e-05 inside each logarithm."),
+        (1e-8, 0, True, "Your cost adds 1e-08 inside each logarithm."),
+        (0, 0.1, False, "Your cost clips h at 0.1."),
+        (0, 1e-7, True, "Your cost clips h at 1e-07."),
+        (0, 1e-15, True, "clips h at 1e-15."),
+    ],
+)
+def test_a_guard_in_the_logarithm_is_named(added, clip, ok, words):
+    def cost(X, y, theta):
+        h = np.clip(sigmoid(X @ theta), clip, 1 - clip)
+        return -np.mean(y * np.log(h + added) + (1 - y) * np.log(1 - h + added))
+
+    problem = gd.Logistic(gd.load("challenger"))
+    report = gd.check(problem, cost=cost)
+    assert (report.ok, report.cause) == (ok, None if ok else "guarded logarithm")
+    text = " ".join(str(report).split())
+    assert words in text
+    assert "float32" not in text
+    assert "rounded" not in text
+    assert "log(0)" not in str(gd.check(problem, cost=entropy))
+
+
+def test_a_placeholder_is_pointed_out():
+    assert "placeholder" in str(gd.check(houses(), cost=lambda theta: 0.0))
+    assert "placeholder" in str(gd.check(houses(), gradient=lambda theta: np.zeros(2)))
+
+
 def test_ridge():
     def cost(theta, X, y, lambda_=0):
         return squares(X, y, theta) + lambda_ * np.sum(theta[1:] ** 2) / (2 * len(y))
@@ -149,7 +179,7 @@ def test_a_history_and_functions_together():
         ({"cost": lambda X, y, w, b: 0}, "wrap it"),
         ({"cost": lambda X, y: 0}, "Can't tell"),
         ({"cost": lambda theta: None}, "`return` missing"),
-        ({"cost": lambda theta: (1.0, theta)}, "not this tuple"),
+        ({"cost": lambda theta: (1.0, theta)}, r"not this tuple. If it returns \(J, gradient\)"),
         ({"gradient": lambda X, y, theta: X @ theta - y}, r"2 numbers, not an array of shape"),
         ({"gradient": lambda theta: theta[5]}, "raised IndexError"),
     ],

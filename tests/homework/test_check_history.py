@@ -248,6 +248,37 @@ def test_a_factor_of_two_is_a_convention(model, times):
     np.testing.assert_allclose(report.runs[0].thetas, report.runs[1].thetas, rtol=1e-9)
 
 
+def test_dividing_by_the_number_of_parameters_is_no_convention():
+    cause = "divided by the number of parameters"
+    for problem, suspects in [
+        (houses(), ("sum for a mean", cause)),
+        (gd.Linear(random_data(0, features=2)), (cause,)),
+    ]:
+        history = descend(problem, 0.001, 20, times=problem.rows / len(problem.terms))
+        report = gd.check(problem, history, learning_rate=0.001)
+        assert (report.ok, report.suspects) == (False, suspects)
+        assert "convention" not in str(report)
+        np.testing.assert_allclose(report.runs[1].thetas, descend(problem, 0.001, 20))
+
+
+def test_a_convention_that_shows_apart_from_the_mistake_is_followed():
+    report = gd.check(houses(), descend(houses(), 0.1, 9, "skip 0", times=2), learning_rate=0.1)
+    np.testing.assert_allclose(report.runs[1].thetas, descend(houses(), 0.1, 9, times=2))
+
+
+def test_finely_rounded_numbers_are_not_said_to_be_float32():
+    report = gd.check(houses(), np.round(descend(houses(), 0.1, 100), 4), learning_rate=0.1)
+    assert report.ok
+    assert "float32, rounding the numbers or" in " ".join(str(report).split())
+
+
+@pytest.mark.parametrize("bug", ["", "plus"])
+def test_unused_rows_are_pointed_out(bug):
+    history = np.vstack([descend(houses(), 0.1, 20, bug), np.zeros((5, 2))])
+    report = gd.check(houses(), history, learning_rate=0.1)
+    assert "From step 21 on, every row is zero" in str(report)
+
+
 def test_clues_where_no_mistake_is_known():
     def words(history):
         report = gd.check(houses(), history, learning_rate=0.01)
@@ -255,7 +286,10 @@ def test_clues_where_no_mistake_is_known():
         return " ".join(str(report).split())
 
     assert "learning rate were 0.03" in words(descend(houses(), 0.03, 20))
-    assert "start=" in words(descend(houses(), 0.01, 20, start=[1, 1]))
+    assert "began at (1, 1)" in words(descend(houses(), 0.01, 20, start=[1, 1]))
+    flipped = words(descend(houses(), 0.01, 20, "plus", start=[1, 1]))
+    assert 'fits "flipped sign"' in flipped
+    assert "start=" in flipped
     assert "rounded" in words(np.round(descend(houses(), 0.01, 20), 3))
 
 
@@ -329,6 +363,7 @@ def test_the_report_is_drawn_as_two_runs(tmp_path):
     replayed = gd.descend(houses(), theirs.plan.rule, iterations=99, tolerance=0)
     np.testing.assert_array_equal(replayed.thetas, history)
     assert (theirs.plan.label, right.plan.label) == ("your code", "correct")
+    assert theirs.verdict.step == 1
     with Image.open(gd.save(tmp_path / "both.gif", report, frames=4)) as gif:
         assert gif.n_frames == 4
     gd.explore(report).close()
@@ -344,6 +379,7 @@ def test_the_report_is_drawn_as_two_runs(tmp_path):
         ([], {}, "empty"),
         ([[0, 0]], {}, "only the start"),
         ([1, 2], {}, "only the last θ"),
+        ([9.0, 4.0, 2.0], {}, "Are these costs"),
         (np.ones((2, 9)), {}, "on its side"),
         ([[1, 2], [1, 2, 3], [1, 2]], {}, "Row 1 has 3 numbers"),
         ("thetas", {}, "Can't read"),

@@ -63,7 +63,13 @@ class Function:
         try:
             value = np.asarray(result, dtype=float)
         except (ValueError, TypeError):
-            raise InputError(f"{needed}, not this {type(result).__name__}.") from None
+            hint = ""
+            if isinstance(result, tuple | list) and len(result) == 2:
+                hint = (
+                    " If it returns (J, gradient), pass each part: "
+                    "cost=lambda X, y, theta: f(X, y, theta)[0], and [1] for gradient=…."
+                )
+            raise InputError(f"{needed}, not this {type(result).__name__}.{hint}") from None
         if value.size != size:
             raise InputError(f"{needed}, not an array of shape {value.shape}.")
         return value.ravel()

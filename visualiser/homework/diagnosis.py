@@ -6,10 +6,8 @@ from typing import Protocol
 
 from visualiser.data.dataset import Array
 from visualiser.homework.formula import DOUBLE, Formula, Precision
-from visualiser.homework.mistakes import Version
+from visualiser.homework.mistakes import CONVENTIONS, Version
 
-# Some courses leave the ½ out of the cost, and some keep it in the gradient.
-CONVENTIONS = (1.0, 2.0, 0.5)
 RESOLUTION = 0.1  # agreement proves nothing unless an error of this share would have shown
 
 
@@ -60,11 +58,11 @@ def diagnose(
     for precision in precisions:
         suspects: dict[str, tuple[Version, float]] = {}
         for version in mistakes():
-            for factor in CONVENTIONS:
+            for factor in version.conventions:
                 if version.cause not in suspects:
                     scaled = replace(version, formula=version.formula.times(factor))
                     if compare(scaled, precision).fits:
-                        suspects[version.cause] = version, factor
+                        suspects[version.cause] = _reading(version, factor)
 
         rights = {each: compare(Version("", right.times(each)), precision) for each in CONVENTIONS}
         favoured = [factor for _, factor in suspects.values()] or [1.0]
@@ -75,3 +73,11 @@ def diagnose(
         if best.fits or suspects or proven:
             break
     return Diagnosis(precision, factor, best, tuple(version for version, _ in suspects.values()))
+
+
+def _reading(version: Version, factor: float) -> tuple[Version, float]:
+    """A mistake that fits with this factor, and the convention that the fit is evidence of."""
+    if version.wrong_divisor and factor != 1:
+        detail = f"The sum is also {'doubled' if factor > 1 else 'halved'}."
+        return replace(version, detail=detail), 1.0
+    return version, factor

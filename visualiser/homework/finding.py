@@ -78,7 +78,7 @@ class Finding:
         elif self.ok and self.suspects:
             yield (
                 "These numbers can't reveal every mistake. They would be the same with "
-                f"{_quoted(self.suspects, 'or')}. To be sure, check again with unscaled features, "
+                f"{quoted(self.suspects, 'or')}. To be sure, check again with unscaled features, "
                 "a start that is not zero, more steps or another rate."
             )
         if self.diagnosis.factor != 1 and self.ok is not None:
@@ -88,13 +88,16 @@ class Finding:
                 'no optimum and is no mistake, so "correct" follows it too.'
             )
         if self.ok and self.diagnosis.precision.computing is SINGLE:
-            yield "The agreement is to single precision (float32), and no closer."
+            yield (
+                "The agreement is to single precision, and no closer. Working in float32, rounding "
+                "the numbers or a very small slip could each explain that."
+            )
         yield from self.remarks
 
     def _causes(self) -> Iterator[str]:
         details = {version.cause: version.detail for version in self.diagnosis.suspects}
         if len(self.suspects) > 1:
-            yield f"{_quoted(self.suspects, 'and')} fit alike: these numbers can't tell them apart."
+            yield f"{quoted(self.suspects, 'and')} fit alike: these numbers can't tell them apart."
         for cause in self.suspects:
             lead = "Likely cause" if len(self.suspects) == 1 else "Possible cause"
             yield " ".join(filter(None, [f"{lead}: {cause}.", details.get(cause), ADVICE[cause]]))
@@ -107,5 +110,9 @@ class Finding:
                 yield "The difference is small. If you rounded your numbers, give them in full."
 
 
-def _quoted(causes: Sequence[str], last: str) -> str:
+def point(theta: Array) -> str:
+    return f"({', '.join([*map(number, theta[:6]), *['…'] * (len(theta) > 6)])})"
+
+
+def quoted(causes: Sequence[str], last: str) -> str:
     return listed([f'"{cause}"' for cause in causes], last)

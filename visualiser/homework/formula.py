@@ -22,10 +22,13 @@ class Precision:
     scaling: np.finfo
 
 
+FULL = Precision(DOUBLE, DOUBLE, DOUBLE)
+
+
 def precisions(storing: np.finfo) -> list[Precision]:
     """Finest first. Even a float64 θ may have come from float32 data."""
     single = [Precision(storing, SINGLE, DOUBLE), Precision(storing, SINGLE, SINGLE)]
-    return [Precision(DOUBLE, DOUBLE, DOUBLE), *single] if storing is DOUBLE else single
+    return [FULL, *single] if storing is DOUBLE else single
 
 
 def squared_error(scores: Array, y: Array) -> Array:

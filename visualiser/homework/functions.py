@@ -12,10 +12,10 @@ from visualiser.engine.problem import Problem
 from visualiser.errors import InputError
 from visualiser.homework.calling import Function
 from visualiser.homework.diagnosis import RESOLUTION, Comparison, diagnose
-from visualiser.homework.finding import Finding, Table
-from visualiser.homework.formula import DOUBLE, Formula, Precision, precisions
-from visualiser.homework.mistakes import Version, faulty_formulas
-from visualiser.text import number
+from visualiser.homework.finding import Finding, Table, point
+from visualiser.homework.formula import DOUBLE, FULL, Formula, Precision, precisions
+from visualiser.homework.guards import REVEALING_SCORE, guarded_costs
+from visualiser.homework.mistakes import ADVICE, Version, faulty_formulas
 
 TRIALS = 8
 
@@ -59,23 +59,47 @@ def _check_with(problem: Problem, function: Function, as_columns: bool) -> Findi
         partial(faulty_formulas, problem, right),
         precisions(DOUBLE),
     )
+    remarks = ["It was given θ and y as columns, of shape (n, 1)."] if as_columns else []
+    if diagnosis.ok is False and (theirs == theirs[0]).all():
+        remarks.append("It returns the same for every θ. Is a placeholder still there to replace?")
+    elif kind == "cost" and problem.model == "logistic":
+        guard = _guard(function, as_columns, thetas, right.times(diagnosis.factor))
+        if guard and diagnosis.ok:  # the guard accounts for any difference, so rounding need not
+            diagnosis = replace(diagnosis, precision=FULL)
+            remarks.append(f"{guard.detail} {ADVICE[guard.cause]}")
+        elif guard:
+            diagnosis = replace(diagnosis, suspects=(guard,))
     headline = {
         True: f"Your {kind} is right at all {len(thetas)} values of θ that were tried.",
         False: f"Your {kind} is wrong.",
         None: f"This problem can't show whether your {kind} is right: it is lost in rounding.",
     }[diagnosis.ok]
     shown = len(diagnosis.right.expected) - 1
-    place = ", ".join([*map(number, thetas[shown][:6]), *["…"] * (len(problem.terms) > 6)])
     table = Table(
-        f"{kind.capitalize()} at θ = ({place})",
+        f"{kind.capitalize()} at θ = {point(thetas[shown])}",
         problem.terms if kind == "gradient" else (),
         {},
         theirs[shown],
         diagnosis.right.expected[shown],
         diagnosis.right.agrees[shown],
     )
-    remarks = ["It was given θ and y as columns, of shape (n, 1)."] if as_columns else []
     return Finding(headline, diagnosis, table, remarks)
+
+
+def _guard(cost: Function, as_columns: bool, thetas: Array, right: Formula) -> Version | None:
+    """The guard against log(0) that gives their costs. A clip shows only at an extreme θ."""
+    extreme = np.zeros_like(thetas[0])
+    extreme[0] = REVEALING_SCORE
+    thetas = np.vstack([extreme, thetas])
+    try:
+        compare = partial(_compare, "cost", thetas, cost.values(thetas, as_columns))
+    except InputError:  # their code need not work so far out
+        return None
+    if compare(Version("", right), FULL).fits:
+        return None
+    guards = [guard for guard in guarded_costs(right) if compare(guard, FULL).fits]
+    words = ", or ".join(guard.detail for guard in guards)
+    return replace(guards[0], detail=f"Your cost {words}.") if guards else None
 
 
 def _trial_thetas(problem: Problem) -> Array:

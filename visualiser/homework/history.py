@@ -100,5 +100,7 @@ def _rows(problem: Problem, thetas: Any) -> Array:
             hint = ""
             if len(rows) == len(terms):
                 hint = " Is it on its side?" if len(row) > 1 else " Is it only the last θ?"
+            elif all(len(each) == 1 for each in rows):
+                hint = " Are these costs? Record θ itself, and check your cost with cost=…."
             raise InputError(f"Row {index} has {counted(len(row), 'number')}. {needed}{hint}")
     return np.array(rows)

@@ -12,10 +12,16 @@ from visualiser.engine.problem import Problem
 from visualiser.homework import loops
 from visualiser.homework.formula import Formula, squared_error
 
+# Some courses leave the ½ out of the cost, and some keep it in the gradient.
+CONVENTIONS = (1.0, 2.0, 0.5)
+
 ADVICE = {
     "flipped sign": "The error is h − y, a step subtracts the gradient, and a cost is never "
     "negative.",
     "sum for a mean": "Divide the sum over the rows by their number, m.",
+    "divided by the number of parameters": "m is the number of rows: len(y), not len(theta).",
+    "guarded logarithm": "That avoids log(0), but changes the cost. With z = θ·x, "
+    "np.logaddexp(0, z) - y * z is the loss of a row, and needs no guard.",
     "parameters updated one at a time": "Later parameters see the new values of earlier ones. "
     "Work out the whole gradient first, then change θ.",
     "frozen intercept": "θ₀ never moves. Update it like the others; its column of X is all ones.",
@@ -59,6 +65,8 @@ class Version:
     loop: loops.Loop = loops.right
     detail: str = ""
     shift: int = 0  # how far it rotates the start, to move the intercept
+    conventions: tuple[float, ...] = CONVENTIONS  # the factors that it is tried with
+    wrong_divisor: bool = False  # if so, a factor of two may be part of the mistake
 
 
 def faulty_loops(right: Formula) -> Iterator[Version]:
@@ -69,10 +77,13 @@ def faulty_loops(right: Formula) -> Iterator[Version]:
 
 def faulty_formulas(problem: Problem, right: Formula) -> Iterator[Version]:
     """Mistakes in the cost or the gradient. Some copy the table, so they are made one by one."""
-    for cause, factor in (("flipped sign", -1), ("sum for a mean", problem.rows)):
-        yield Version(cause, right.times(factor))
-        if problem.ridge:  # the slip may have spared the penalty
-            yield Version(cause, replace(right, factor=factor))
+    for formula in _multiples(right, -1):
+        yield Version("flipped sign", formula)
+    for formula in _multiples(right, problem.rows):
+        yield Version("sum for a mean", formula, wrong_divisor=True)
+    for formula in _multiples(right, problem.rows / len(problem.terms)):
+        # With two parameters, twice this would be mistaken for a plain sum.
+        yield Version("divided by the number of parameters", formula, conventions=(1.0,))
 
     if problem.model == "logistic":
         yield Version("missing sigmoid", replace(right, link=Linear.link, loss=squared_error))
@@ -103,6 +114,12 @@ def faulty_formulas(problem: Problem, right: Formula) -> Iterator[Version]:
                 replace(right, X=X, offsets=np.append(0, offsets)),
                 detail=f"Yours are {words}, and this problem's are {problem.scaling_in_words}.",
             )
+
+
+def _multiples(right: Formula, factor: float) -> Iterator[Formula]:
+    yield right.times(factor)
+    if right.shrinkage.any():  # the slip may have spared the penalty
+        yield replace(right, factor=factor)
 
 
 def _scalings(problem: Problem) -> Iterator[tuple[str, Array, Array]]:

@@ -34,7 +34,8 @@ class Report:
         finding = self._findings[0]
         theirs, right = self._history.runs(finding.diagnosis.factor)
         # Advice about rates would mislead where the fault is in the code.
-        theirs.verdict = Verdict("checked", finding.headline, " ".join(finding.paragraphs()))
+        reason = " ".join(finding.paragraphs())
+        theirs.verdict = Verdict("checked", finding.headline, reason, self.first_wrong_step)
         return theirs, right
 
     def __bool__(self) -> bool:

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
 from visualiser.data.dataset import Array
 from visualiser.homework import loops, mistakes
-from visualiser.homework.diagnosis import CONVENTIONS, RESOLUTION, Comparison, Diagnosis, diagnose
-from visualiser.homework.finding import Finding, Table
+from visualiser.homework.diagnosis import RESOLUTION, Compare, Comparison, Diagnosis, diagnose
+from visualiser.homework.finding import Finding, Table, point, quoted
 from visualiser.homework.formula import Formula, Precision, precisions
 from visualiser.homework.history import History
-from visualiser.homework.mistakes import Version
+from visualiser.homework.mistakes import CONVENTIONS, Version
 from visualiser.text import counted, number
 
 MOST_CELLS = 500_000  # steps × rows that are compared at once
@@ -21,13 +21,7 @@ MOST_CELLS = 500_000  # steps × rows that are compared at once
 
 def check_steps(history: History) -> Finding:
     problem, right = history.problem, Formula.of(history.problem)
-    diagnosis = diagnose(
-        partial(compare, history),
-        right,
-        lambda: chain(mistakes.faulty_formulas(problem, right), mistakes.faulty_loops(right)),
-        precisions(history.storing),
-        first_row_is_typical=True,
-    )
+    diagnosis = _diagnose(history, right, partial(compare, history))
     if diagnosis.ok is False and _is_one_array(history, right, diagnosis):
         same = Version("every row is the same array", right)
         diagnosis = replace(diagnosis, suspects=(*diagnosis.suspects, same))
@@ -52,6 +46,15 @@ def check_steps(history: History) -> Finding:
         diagnosis.right.agrees[step - 1],
     )
     return Finding(headline, diagnosis, table, remarks, step if diagnosis.ok is False else None)
+
+
+def _diagnose(history: History, right: Formula, compare: Compare) -> Diagnosis:
+    def versions() -> Iterator[Version]:
+        yield from mistakes.faulty_formulas(history.problem, right)
+        yield from mistakes.faulty_loops(right)
+
+    allowed = precisions(history.storing)
+    return diagnose(compare, right, versions, allowed, first_row_is_typical=True)
 
 
 def compare(history: History, version: Version, precision: Precision) -> Comparison:
@@ -153,9 +156,16 @@ def _clues(history: History, right: Formula, diagnosis: Diagnosis, step: int) ->
 
     if _stands_still(history):
         yield "All its rows are equal. If θ changes in place, record theta.copy()."
-    if follows(path[step:], diagnosis.factor):
-        cure = " If your loop began elsewhere, say so with start=…." if step == 1 else ""
-        yield f"Every later step follows rightly from the one before.{cure}"
+    elif step == 1 and history.steps > 1:
+        yield from _other_start(history, right)
+    elif follows(path[step:], diagnosis.factor):
+        yield "Every later step follows rightly from the one before."
+    if path[1:].any() and not path[-1].any():
+        unused = np.flatnonzero(path.any(axis=1))[-1] + 1
+        yield (
+            f"From step {unused:,} on, every row is zero. If you made the array in advance, pass "
+            "only the rows that you filled."
+        )
     move = -history.rate * right.gradient(path[0])
     ratio = float((path[1] - path[0]) @ move / (move @ move))
     if 0 < ratio < np.inf and follows(path, ratio):
@@ -163,3 +173,19 @@ def _clues(history: History, right: Formula, diagnosis: Diagnosis, step: int) ->
             f"Every step is {number(ratio)} times the right one, as if the learning rate were "
             f"{number(ratio * history.rate)}."
         )
+
+
+def _other_start(history: History, right: Formula) -> Iterator[str]:
+    """Step 1 is wrong, but perhaps only because we were not told where the loop began."""
+    rest = _diagnose(history, right, partial(_compare_path, history.path[1:], history.rate))
+    causes = [version.cause for version in rest.suspects]
+    if rest.ok:
+        found = "Every later step follows rightly from the one before."
+    elif rest.ok is False and causes and np.isfinite(history.path[1]).all():
+        found = f"Every later step fits {quoted(causes, 'or')}."
+    else:
+        return
+    yield (
+        f"{found} Step 1 was judged from {point(history.start)}. If your loop began at "
+        f"{point(history.path[1])}, or anywhere else, say so with start=…."
+    )
