@@ -1,6 +1,8 @@
 """The loop, its record and its forecast, against the textbook's few lines."""
 
+import gc
 import re
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -129,6 +131,20 @@ def test_nearly_separable_irises_converge_by_default():
         gd.Logistic(gd.load("iris", x=[1, 2, 3, 4], y="species", positive="virginica"))
     )
     assert run.status == "converged"
+
+
+@pytest.mark.parametrize("rule", ["batch", "minibatch"])
+@pytest.mark.parametrize("model", ["linear", "logistic"])
+def test_a_table_is_freed_as_soon_as_its_run_is(model, rule):
+    gc.disable()  # or it might happen to clear up a cycle for us
+    try:
+        run = gd.descend(problem_for(random_data(0, model, rows=20_000)), rule, iterations=9)
+        assert "steps" in repr(run)
+        problem = weakref.ref(run.problem)
+        del run
+        assert problem() is None
+    finally:
+        gc.enable()
 
 
 def test_a_start_at_the_optimum_needs_no_step():

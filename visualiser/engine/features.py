@@ -10,6 +10,7 @@ import numpy as np
 
 from visualiser import limits
 from visualiser.data.dataset import Array, Dataset
+from visualiser.engine.algebra import blocks
 from visualiser.errors import InputError
 from visualiser.text import superscript
 
@@ -34,7 +35,9 @@ class Scale:
         if scaling == "minmax":
             centre, spread = low, high - low
         else:
-            centre, spread = columns.mean(axis=1), columns.std(axis=1)
+            centre = columns.mean(axis=1)
+            parts = (columns[:, rows] - centre[:, None] for rows in blocks(*columns.shape[::-1]))
+            spread = np.sqrt(sum((part**2).sum(axis=1) for part in parts) / columns.shape[1])
         # A constant column varies by rounding alone. Dividing by that would magnify the noise.
         size = np.maximum(np.maximum(-low, high), least_size)
         constant = high - low <= 4 * EPSILON * size
@@ -42,10 +45,9 @@ class Scale:
             np.where(constant, low, centre), np.where(constant, np.where(size, size, 1), spread)
         )
 
-    def apply(self, columns: Array) -> Array:
-        scaled = columns - self.centre[:, None]
-        scaled /= self.spread[:, None]
-        return scaled
+    def apply(self, columns: Array, out: Array) -> None:
+        np.subtract(columns, self.centre[:, None], out=out)
+        out /= self.spread[:, None]
 
 
 class Features:
@@ -56,6 +58,7 @@ class Features:
 
     def __init__(self, data: Dataset, degree: int, scaling: str) -> None:
         self.terms = _terms(data, degree)
+        self._places = {term: index for index, term in enumerate(self.terms)}
         self.names = tuple(_name(term, data.x_names) for term in self.terms)
         self.before = Scale.fitted(data.x.T, scaling)
         self.after: Scale | None = None
@@ -66,12 +69,12 @@ class Features:
         """The terms of each case, as terms × cases. The first is the intercept's row of ones."""
         columns = np.empty((len(self.terms), len(x)))
         columns[0] = 1
-        columns[1 : 1 + x.shape[1]] = self.before.apply(x.T)
-        place = {term: index for index, term in enumerate(self.terms)}
+        self.before.apply(x.T, out=columns[1 : 1 + x.shape[1]])
+        place = self._places
         for term in self.terms[1 + x.shape[1] :]:
             columns[place[term]] = columns[place[term[:-1]]] * columns[place[term[-1:]]]
         if self.after:
-            columns[1:] = self.after.apply(columns[1:])
+            self.after.apply(columns[1:], out=columns[1:])
         return columns
 
     def conversion_to(self, other: "Features") -> Array:
@@ -87,7 +90,7 @@ class Features:
                 expanded[term][part] += weight * shift[feature]
                 expanded[term][(*part, feature)] += weight * slope[feature]
 
-        place = {term: index for index, term in enumerate(self.terms)}
+        place = self._places
         matrix = np.zeros((len(place), len(place)))
         for term, parts in expanded.items():
             matrix[[place[part] for part in parts], place[term]] = list(parts.values())
@@ -128,7 +131,7 @@ def _name(term: Term, names: tuple[str, ...]) -> str:
 
 def check_magnitudes(data: Dataset, degree: int) -> None:
     """Refuse a column whose powers, once squared, would leave the range of a float."""
-    sizes = [*np.abs(data.x.T, order="C").max(axis=1), np.abs(data.y).max()]
+    sizes = [max(-column.min(), column.max()) for column in (*data.x.T, data.y)]
     powers = [degree] * len(data.x_names) + [1]
     for name, size, power in zip((*data.x_names, data.y_name), sizes, powers, strict=True):
         if size and abs(math.log10(size)) * power > math.log10(limits.MAGNITUDE):

@@ -26,7 +26,7 @@ class Linear(Problem):
         self.y = self.data.y
         self._mean = self.y.mean()  # taken out first, so that a large mean costs no digits
         parts = (
-            np.vstack([self.columns[:, rows], self.y[rows] - self._mean]).T
+            np.vstack([self.standard.columns(self.data.x[rows]), self.y[rows] - self._mean]).T
             for rows in algebra.blocks(self.rows, len(self.terms))
         )
         small = algebra.triangle(parts) / math.sqrt(self.rows)

@@ -6,7 +6,7 @@ its cross-entropy is log(1 + odds), and |h − y| is odds / (1 + odds).
 """
 
 import math
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from visualiser.engine.problem import Problem
 from visualiser.errors import InputError
 
 LARGE_TABLE = 20_000  # cells; from here on, a pass over the rows is worth remembering
+MOST_REMEMBERED = 4_000_000  # numbers
 LANDSCAPE_ROWS = 1_000
 # Past e⁴⁰, adding 1 changes nothing in a float. So this cap stops overflow, and alters no result.
 CAP = 40.0
@@ -43,9 +44,7 @@ class Logistic(Problem):
         self._extents = np.maximum(signed.max(axis=1), -signed.min(axis=1))
         self._blocks = [signed[:, rows] for rows in algebra.blocks(self.rows, len(self.terms))]
         self._mean_to_theta = self.to_weights / self.rows
-        # A step asks for the gradient, and a picture later for the cost. One pass serves both.
-        remember = lru_cache(4_000_000 // (len(self.terms) + 40))
-        self._remembered_pass = remember(lambda packed: self.one_pass(np.frombuffer(packed)))
+        self._passes: dict[bytes, tuple[float, Array]] = {}
 
     @staticmethod
     def link(scores: Array) -> Array:
@@ -76,7 +75,15 @@ class Logistic(Problem):
     def _each(self, weights: Array, part: int) -> Any:
         if weights.ndim > 1:
             return np.array([self._each(row, part) for row in weights])
-        return self._remembered_pass(weights.tobytes())[part]
+        return self._remembered_pass(weights)[part]
+
+    def _remembered_pass(self, weights: Array) -> tuple[float, Array]:
+        """A step asks for the gradient, and a picture later for the cost. One pass serves both."""
+        if (key := weights.tobytes()) not in self._passes:
+            if len(self._passes) * (len(weights) + 40) > MOST_REMEMBERED:
+                self._passes.clear()
+            self._passes[key] = self.one_pass(weights)
+        return self._passes[key]
 
     def one_pass(self, weights: Array) -> tuple[float, Array]:
         """Cost and gradient together, in blocks that stay in the processor's cache."""
@@ -138,7 +145,7 @@ class Logistic(Problem):
         costs = _mean_cross_entropy(weights, sample)
         if self.exact:  # tilt and lift the sample's valley so that its floor is the true optimum
             best = self.exact.weights
-            cost, gradient = self._remembered_pass(best.tobytes())
+            cost, gradient = self._remembered_pass(best)
             tilt = gradient - sample @ self.link(best @ sample) / LANDSCAPE_ROWS
             costs += (weights - best) @ tilt + cost - _mean_cross_entropy(best, sample)
         return costs + self.penalty(thetas)

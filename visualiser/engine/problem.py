@@ -121,9 +121,14 @@ class Problem(ABC):
 
     # The optimum
 
-    @cached_property
+    @property
     def exact(self) -> Exact | None:
         """The optimum, found without descent. None where no finite one exists."""
+        # Keeping the Exact would make a cycle, and a large table would outlive its use.
+        return Exact(self, *self._optimum) if self._optimum else None
+
+    @cached_property
+    def _optimum(self) -> tuple[Array, Array] | None:
         weights = self._solve()
         if weights is None:
             return None
@@ -136,7 +141,7 @@ class Problem(ABC):
             # In wild units that is so far off that rounding would lift it off the valley floor.
             if np.abs(self.summary @ (nearest - weights)).max() < 1e-9 * self.unit:
                 theta, weights = theta - level @ slide, nearest
-        return Exact(self, theta, weights)
+        return theta, weights
 
     @cached_property
     def _directions(self) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from visualiser import markup
 from visualiser.engine.problem import Problem
-from visualiser.engine.solution import Solution
+from visualiser.engine.solution import Exact, Solution
 from visualiser.engine.verdict import redundancy
 from visualiser.text import counted, listed, number
 
@@ -35,7 +35,7 @@ class Report:
 
         def column(solution: Solution, steps: str) -> list[str]:
             values = solution.coefficients
-            if problem.exact and problem.exact is solution:  # so that an exact 0 isn't 1e−16
+            if isinstance(solution, Exact):  # so that an exact 0 isn't 1e−16
                 values = np.where(np.abs(values) < 1e-11 * problem.coefficient_sizes, 0, values)
             coefficients = map(number, values[: len(terms)])
             return [*coefficients, number(solution.cost), solution.quality_in_words, steps]

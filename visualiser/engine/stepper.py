@@ -27,12 +27,12 @@ class Stepper:
         settings: dict[str, Any],
     ) -> None:
         self.taken = 0
-        self.rows_used: dict[int, np.ndarray] = {}  # by step, where it didn't use them all
+        self._watched = _Watched(problem)
+        self.rows_used = self._watched.rows_used
         self.failure: InputError | None = None
-        self._rows_recorded = 0
         self._problem = problem
         self._name = rule_name(rule)
-        seen = problem if rule is batch else _Watched(problem, self)  # batch never picks rows
+        seen = problem if rule is batch else self._watched  # batch never picks rows
         try:
             steps = rule(seen, start.copy(), learning_rate, **settings)
         except Exception as error:
@@ -54,28 +54,10 @@ class Stepper:
                 if getattr(theta, "shape", None) != shape:
                     self._check_shape(theta, shape)
                 thetas[self.taken - first] = theta  # a copy, so the rule may update θ in place
-                self.taken += 1
+                self.taken = self._watched.step = self.taken + 1
         except Exception as error:
             self.failure = self._explain(error)
         return thetas[: self.taken - first]
-
-    def note_rows(self, rows: Any) -> None:
-        indices = np.array(rows).ravel()
-        if indices.dtype.kind not in "iu":  # a slice or a mask
-            everything = range(self._problem.rows)
-            indices = (
-                np.array(everything[rows]) if isinstance(rows, slice) else np.flatnonzero(rows)
-            )
-        self._rows_recorded += len(indices)
-        limits.refuse_above(
-            limits.ITERATIONS_TIMES_TERMS,
-            self._rows_recorded,
-            "iterations × rows in a batch",
-            'Lower "iterations" or "batch_size".',
-        )
-        step = self.taken + 1
-        earlier = self.rows_used.get(step)
-        self.rows_used[step] = indices if earlier is None else np.append(earlier, indices)
 
     def _check_shape(self, theta: Any, shape: tuple[int]) -> None:
         try:
@@ -112,14 +94,34 @@ class Stepper:
 class _Watched:
     """The problem as a rule sees it: the same, but it notes which rows each step asks about."""
 
-    def __init__(self, problem: Problem, stepper: Stepper) -> None:
+    def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._stepper = stepper
+        self.step = 0  # the steps taken so far
+        self.rows_used: dict[int, np.ndarray] = {}  # by step, where it didn't use them all
+        self._rows_recorded = 0
 
     def gradient(self, theta: Array, rows: Any = None) -> Array:
         if rows is not None:
-            self._stepper.note_rows(rows)
+            self._note_rows(rows)
         return self._problem.gradient(theta, rows)
+
+    def _note_rows(self, rows: Any) -> None:
+        indices = np.array(rows).ravel()
+        if indices.dtype.kind not in "iu":  # a slice or a mask
+            everything = range(self._problem.rows)
+            indices = (
+                np.array(everything[rows]) if isinstance(rows, slice) else np.flatnonzero(rows)
+            )
+        self._rows_recorded += len(indices)
+        limits.refuse_above(
+            limits.ITERATIONS_TIMES_TERMS,
+            self._rows_recorded,
+            "iterations × rows in a batch",
+            'Lower "iterations" or "batch_size".',
+        )
+        step = self.step + 1
+        earlier = self.rows_used.get(step)
+        self.rows_used[step] = indices if earlier is None else np.append(earlier, indices)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._problem, name)
