@@ -1,10 +1,13 @@
 """Run groups of benchmarks, and print a Markdown table. Each group's file gives its method."""
 
 import argparse
+import compileall
 import sys
 from contextlib import redirect_stdout
 from importlib import import_module
+from pathlib import Path
 
+import visualiser
 from benchmarks.report import machine, ranked_gaps, table
 
 HEADLINE = [
@@ -28,6 +31,8 @@ def main():
     if unknown := set(groups) - {*HEADLINE, *ON_REQUEST}:
         parser.error(f"no group is called {', '.join(unknown)}; --help lists them")
 
+    # As pip would have, so that no timed command spends its time compiling our source.
+    compileall.compile_dir(Path(visualiser.__file__).parent, quiet=1)
     rows = []
     with redirect_stdout(sys.stderr):  # progress, and whatever the servers say
         for group in groups:

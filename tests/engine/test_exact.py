@@ -150,6 +150,15 @@ def test_separation_agrees_with_a_linear_programme():
     assert 30 < sum(outcomes) < len(outcomes) - 30
 
 
+def test_a_sample_that_misleads_does_not_change_a_long_tables_answer():
+    x = np.random.default_rng(0).normal(size=102_000)
+    y = np.random.default_rng(1).random(len(x)) < 1 / (1 + np.exp(-x))
+    y[::10] = np.random.default_rng(2).random(10_200) < 1 / (1 + np.exp(30 * x[::10]))
+    oracle = sm.Logit(y, sm.add_constant(x)).fit(disp=False)
+    assert_allclose(gd.Logistic(gd.load(x=x, y=y)).exact.coefficients, oracle.params, rtol=1e-6)
+    assert gd.Logistic(gd.load(x=x, y=x > 0)).exact is None
+
+
 def test_a_far_outlier_is_not_taken_for_separation():
     exact = gd.Logistic(gd.load(x=[1, 2, 3, 4, 1e7], y=[0, 1, 0, 1, 1])).exact
     assert_allclose(exact.coefficients, [-2.270461, 0.908184], rtol=1e-5)

@@ -1,5 +1,7 @@
 """The stand-alone page: the widget, opened as the command line asked."""
 
+import gc
+
 from visualiser.app.explorer import Explorer
 from visualiser.app.jobs import Job
 from visualiser.app.lesson import read_lesson_file
@@ -29,3 +31,4 @@ def page() -> Explorer:
 def _warm_up(explorer: Explorer) -> Job:
     yield 0.05  # after the widgets are on their way
     explorer.canvas.prepare()
+    gc.freeze()  # this process is ours, and searching its modules for garbage would drop frames

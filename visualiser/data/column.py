@@ -81,7 +81,9 @@ class Column:
             pair = self.cells[[0, differs.argmax()]]
             if not (differs & (self.cells != pair[1])).any():
                 return Distinct([text_of(cell) for cell in pair], differs.astype(np.intp))
-        written = [cell if type(cell) is str else text_of(cell) for cell in self.cells.tolist()]
+        written = self.cells.tolist()
+        if set(map(type, written)) != {str}:
+            written = [cell if type(cell) is str else text_of(cell) for cell in written]
         places = {text: place for place, text in enumerate(dict.fromkeys(written))}
         codes = np.fromiter(map(places.__getitem__, written), np.intp, len(written))
         return Distinct([text_of(text) for text in places], codes)

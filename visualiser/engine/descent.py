@@ -122,7 +122,7 @@ class Descent:
             while not self.finished and (began := time.perf_counter()) < deadline:
                 self._take(min(self._stride, self.plan.iterations - self.steps))
                 # Checking many steps at once is cheap, but a slow step is not worth wasting.
-                if time.perf_counter() - began < 0.0005:
+                if time.perf_counter() - began < 0.0002:
                     self._stride *= 2
 
     def _take(self, count: int) -> None:

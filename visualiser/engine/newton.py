@@ -1,5 +1,8 @@
 """The logistic optimum by Newton's method, or proof that the classes are separable."""
 
+import math
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +16,7 @@ if TYPE_CHECKING:
 
 MOST_STEPS = 1_000  # ordinary data take under ten
 MOST_HALVINGS = 40
+SAMPLE = 10_000  # rows
 
 
 def solve(problem: "Logistic") -> tuple[Array | None, int]:
@@ -24,9 +28,11 @@ def solve(problem: "Logistic") -> tuple[Array | None, int]:
         shrunk = penalty_root @ weights
         return misfit + float(shrunk @ shrunk) / 2, gradient + shrunk @ penalty_root
 
-    weights = np.zeros(len(problem.terms))
+    weights, head_start = _head_start(problem)
     cost, gradient = evaluate(weights)
-    for steps in range(1, MOST_STEPS):
+    if cost > math.log(2):  # the cost at zero, so the sample misled us
+        cost, gradient = evaluate(weights := np.zeros_like(weights))
+    for steps in range(head_start + 1, MOST_STEPS):
         root = algebra.triangle([problem.misfit_root(weights) @ curved, penalty_root @ curved])
         if not (np.abs(root.diagonal()) > 1e-100).all():
             break
@@ -52,6 +58,19 @@ def solve(problem: "Logistic") -> tuple[Array | None, int]:
         "These classes are so nearly separable that the arithmetic can't find the optimum, or tell "
         'whether there is one. Lower "degree", use fewer columns, or add "ridge".'
     )
+
+
+def _head_start(problem: "Logistic") -> tuple[Array, int]:
+    """On a long table, the first steps are as well taken on a sample of it."""
+    stride = problem.rows // (SAMPLE + 100 * len(problem.terms))
+    if stride >= 5 and not problem.ridge and not problem.flat_directions.size:
+        rows = replace(problem.data, x=problem.data.x[::stride], y=problem.data.y[::stride])
+        with suppress(InputError):
+            sample = type(problem)(rows, degree=problem.degree)
+            if exact := sample.exact:
+                conversion = sample.standard.conversion_to(problem.standard)
+                return conversion @ exact.weights, sample.exact_steps
+    return np.zeros(len(problem.terms)), 0
 
 
 def _separates(problem: "Logistic", direction: Array) -> bool:

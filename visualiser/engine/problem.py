@@ -100,7 +100,7 @@ class Problem(ABC):
     def overflows(self, thetas: Array) -> Any:
         """Which θ are not numbers, or so large that their cost would not be."""
         with np.errstate(all="ignore"):
-            return ~(np.abs(thetas @ self.to_weights.T).max(axis=1) < 1e150)
+            return ~(np.abs(self.to_weights @ thetas.T).max(axis=0) < 1e150)
 
     def penalty(self, theta: Array) -> Any:
         return theta**2 @ self.shrinkage / 2 if self.ridge else 0.0
@@ -163,7 +163,7 @@ class Problem(ABC):
         """How far each θ is from an optimum: its worst relative error, whatever the units."""
         if self.exact is None:
             return np.full(thetas.shape[:-1], np.inf)
-        return np.abs((thetas - self.exact.theta) @ self._yardstick.T).max(axis=-1)
+        return np.abs(self._yardstick @ (thetas - self.exact.theta).T).max(axis=0)
 
     @cached_property
     def coefficient_sizes(self) -> Array:
