@@ -18,7 +18,7 @@ from visualiser.data.examples import EXAMPLES
 from visualiser.engine.run import Run
 from visualiser.errors import InputError
 
-GLANCE = 0.008  # seconds of descent before the picture must answer a moving control
+GLANCE = 0.012  # seconds of descent for a moving control: with the drawing, one screen frame
 PATIENCE = 0.08  # and any other control
 REST = 0.3  # a control that has been still this long has come to rest
 REFRESH = 0.1  # between updates of the read-outs; nobody reads faster
