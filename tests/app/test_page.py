@@ -165,10 +165,10 @@ def test_export_can_be_cancelled_and_downloads(visit):
     ui, downloads = visit(), []
     ui.page.on("download", lambda download: downloads.append(download))
     ui.unfold("Export")
-    ui.choose("Size", "Slide, 1920 × 1080")
+    ui.choose("Size", "1920 × 1080")
     ui.button("Export GIF").click()
     ui.button("Cancel").click()
-    ui.choose("Size", "Strip, 1200 × 400")
+    ui.choose("Size", "1200 × 400")
     gif = Image.open(io.BytesIO(ui.download("Export GIF")))
     assert (gif.size, gif.n_frames, len(downloads)) == ((1200, 400), 150, 1)
     ui.choose("Format", "PDF of this step")

@@ -85,6 +85,9 @@ class Explorer(ipywidgets.Box):
         self.sharing = Sharing(parts, self.canvas, self.teaching, is_page)
         self.readouts = Readouts(parts)
         self.sidebar = Sidebar(parts, elsewhere=() if is_page else ("learning_rate",))
+        # In a notebook the other controls go under the figure, but the rate must stay in sight.
+        title = parts.html("title", value="<h1>Gradient descent</h1>")
+        self._lead = parts.box("lead", title if is_page else self.controls.rate.widget)
         self.data.intake.on_file = self._open_file
         session.on_refresh.append(self._arrange)
         session.refresh()
@@ -99,12 +102,6 @@ class Explorer(ipywidgets.Box):
 
     def _lay_out(self) -> ipywidgets.Box:
         box, readouts = self.parts.box, self.readouts
-        # In a notebook the other controls go under the figure, but this one must stay in sight.
-        title = (
-            self.parts.html("title", value="<h1>Gradient descent</h1>")
-            if self._is_page
-            else self.controls.rate.widget
-        )
         tools = box("row tools", *self.exporting.widgets, *self.sharing.widgets)
         bar = box("row transport", box("row playing", *self.transport.widgets), tools)
         figure = box("card figure", self.canvas, bar)
@@ -112,7 +109,7 @@ class Explorer(ipywidgets.Box):
         above = (readouts.message, self.data.preview)
         return box(
             "grid",
-            box("header", title, self.teaching.menu),
+            box("header", self._lead, self.teaching.menu),
             box("side", self.teaching.card, self.sidebar.widget),
             box("stage", *above, figure, self.sharing.card, verdict),
             box("readouts", readouts.notes, box("cards", *readouts.cards.values())),
@@ -121,6 +118,7 @@ class Explorer(ipywidgets.Box):
     def _arrange(self) -> None:
         lesson = self.teaching.lesson
         self.sidebar.arrange(lesson.show if lesson else None)
+        show(self._lead, self._is_page or not lesson or "learning_rate" in lesson.show)
         for name, card in self.readouts.cards.items():
             gives_it_away = name != "table" and not self.session.settings.show_exact
             show(card, (not lesson or name in lesson.show) and not gives_it_away)

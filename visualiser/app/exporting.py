@@ -18,10 +18,10 @@ from visualiser.export import job
 from visualiser.export.save import WRITERS
 
 SIZES = (
-    ("Strip, 1200 × 400", (1200, 400)),
-    ("Slide, 1280 × 720", (1280, 720)),
-    ("Slide, 1920 × 1080", (1920, 1080)),
-    ("Square, 900 × 900", (900, 900)),
+    ("1200 × 400", (1200, 400)),
+    ("1280 × 720", (1280, 720)),
+    ("1920 × 1080", (1920, 1080)),
+    ("900 × 900", (900, 900)),
 )
 FORMATS = (
     ("GIF animation", "gif"),
