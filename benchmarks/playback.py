@@ -5,7 +5,7 @@ from dataclasses import replace
 from benchmarks.browser import chromium, log_at_rest, our_page, reset
 from benchmarks.report import Row
 from visualiser.app.link import fragment_for
-from visualiser.app.settings import OPENING
+from visualiser.state.settings import OPENING
 
 
 def play(ui):

@@ -6,10 +6,10 @@ import pytest
 import visualiser as gd
 from visualiser.app import facts
 from visualiser.app.lesson import Lesson, bundled, lesson_text
-from visualiser.app.settings import UPLOAD, Recipe, Settings
-from visualiser.app.source import Source
-from visualiser.app.work import Work
 from visualiser.engine.influence import influential_rows
+from visualiser.state.settings import UPLOAD, Recipe, Settings
+from visualiser.state.source import Source
+from visualiser.state.work import Work
 
 CLAIMS = {}
 

@@ -1,9 +1,11 @@
 """The widget's Python side, with no browser."""
 
+import asyncio
 import gc
 import html
 import re
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -11,11 +13,11 @@ import statsmodels.api as sm
 
 import visualiser as gd
 from samples import houses, random_problem, tiny
-from visualiser.app import working
+from visualiser.app import jobs, working
 from visualiser.app.link import fragment_for, read_fragment
 from visualiser.app.script import script_for
-from visualiser.app.settings import Recipe, Settings
 from visualiser.data.load import Upload
+from visualiser.state.settings import Recipe, Settings
 
 
 def shown(*subjects, **choices):
@@ -117,6 +119,49 @@ def test_rivals_follow_the_race_to_another_cost():
     explorer.parts.named["race"].click()
     explorer.controls.fields["ridge"].value = "50"
     assert [run.problem.ridge for run in explorer.session.picture.runs] == [50] * 5
+
+
+def test_an_upload_that_cannot_be_fitted_leaves_the_last_one_working():
+    explorer = shown()
+    explorer.data.open(Upload("good.csv", b"a,b\n1,2\n2,5\n4,9\n"))
+    with pytest.raises(gd.InputError):
+        explorer.data.open(Upload("odd.csv", b"a,b\n1e200,2\n2e200,5\n4e200,9\n"))
+    explorer.controls.rate.typed.value = "0.5"
+    assert (explorer.run.problem.data.name, explorer.run.learning_rate) == ("good.csv", 0.5)
+
+
+def test_changes_that_overlap_slow_work_all_take_effect(monkeypatch):
+    monkeypatch.setattr(jobs, "get_ipython", object)  # as in a kernel, where jobs wait their turn
+
+    async def hurried_user():
+        explorer = shown("page-speed")
+        fields, session = explorer.controls.fields, explorer.session
+        for name, value in {"degree": "25", "tolerance": "0", "iterations": "200000"}.items():
+            fields[name].value = value
+        while not session.work.unfinished:
+            await asyncio.sleep(0.001)
+        explorer.view.gap.value = True
+        while session.wanted or session.work.unfinished:
+            await asyncio.sleep(0.01)
+        explorer.close()
+        return session
+
+    with ThreadPoolExecutor() as thread:  # Playwright may have a loop running in this one
+        session = thread.submit(asyncio.run, asyncio.wait_for(hurried_user(), 60)).result()
+    assert (session.message, session.run.problem.degree) == ("", 25)
+    assert (session.work.runs[0].iterations, session.settings.panels[-1]) == (200_000, "gap")
+
+
+def test_a_rule_that_fails_late_shows_how_far_it_got():
+    def tiring(problem, theta, learning_rate):
+        for _ in range(90_000):
+            yield theta
+        assert learning_rate < 0.3
+
+    explorer = shown(gd.descend(tiny(), tiring, iterations=100_000))
+    explorer.controls.rate.typed.value = "0.31"
+    assert "90001" in explorer.session.message
+    assert explorer.session.picture.last == 90_000
 
 
 def test_old_runs_and_problems_are_freed():

@@ -1,6 +1,7 @@
 """Choosing the data: an example or a file, and its columns."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from html import escape
 from typing import Any
@@ -10,13 +11,14 @@ import ipywidgets
 from visualiser.app.intake import Intake
 from visualiser.app.jobs import Job
 from visualiser.app.parts import Parts, offer, show
-from visualiser.app.settings import OPENING, UPLOAD, Settings
-from visualiser.app.source import Source
+from visualiser.app.session import Request
 from visualiser.data.examples import EXAMPLES
 from visualiser.data.load import Upload
 from visualiser.data.table import Table
 from visualiser.errors import InputError
 from visualiser.markup import heading
+from visualiser.state.settings import OPENING, UPLOAD, Settings
+from visualiser.state.source import Source
 from visualiser.text import counted
 
 PREVIEW_COLUMNS = 40
@@ -74,31 +76,32 @@ class DataControls:
 
     def _reading(self, slot: str, file: Any, read: Callable[[], Source]) -> Job:
         session = self.session
+        session.withdraw()
         try:
             source = yield from session.working("Reading…", read)
         except InputError:
             self._file, self._previewing = (slot, file), True  # so that an encoding can be tried
             raise
         self._file, self._previewing = None, True
-        session.sources[slot], session.draft = source, Settings(data=slot)
-        session.open(session.draft)
+        session.submit(Request(source, Settings(data=slot), is_new_scene=True, is_new_table=True))
 
     def _reread(self, **choice: str | None) -> None:
         slot, file = self._file or (self._settings.data, self._source.file)
         self._read(slot, file, **choice)
 
-    def _try(self, settings: Settings) -> None:
-        """If these columns can't be fitted, the pickers still show them, to be put right."""
-        self.session.draft = settings
-        self.session.show(settings)
-
     def _choose(self, name: str) -> None:
+        session = self.session
         self._file, self._previewing = None, False
-        self._try(OPENING if name == OPENING.data else Settings(data=name))
+        settings = OPENING if name == OPENING.data else Settings(data=name)
+        if not session.settings.show_exact:  # the class is still guessing
+            settings = replace(settings, show_exact=False, step=0)
+        session.submit(Request(session.source_of(settings), settings, is_new_table=True))
 
     def _pick(self, **changes: Any) -> None:
-        settings = self._settings.changed(**changes)
-        self._try(settings) if self.session.draft else self.session.show(settings)
+        if draft := self.session.draft:
+            self.session.submit(replace(draft, settings=draft.settings.changed(**changes)))
+        else:
+            self.session.change(**changes)
 
     def _predict(self, y: str) -> None:
         table, before = self._source.table, self._chosen[1]
@@ -123,27 +126,23 @@ class DataControls:
 
     @property
     def _settings(self) -> Settings:
-        return self.session.draft or self.session.settings
+        return (self.session.draft or self.session).settings
 
     @property
     def _source(self) -> Source:
-        draft = self.session.draft
-        return self.session.source_of(draft) if draft else self.session.work.source
+        return (self.session.draft or self.session.work).source
 
     @property
     def _chosen(self) -> tuple[tuple[str, ...], str | None]:
         if draft := self.session.draft:
-            return draft.x or (), draft.y
+            return draft.settings.x or (), draft.settings.y
         return self.session.work.data.x_names, self.session.work.data.y_name
 
     def refresh(self) -> None:
         session, source = self.session, self._source
         table, (x, y) = source.table, self._chosen
-        own = [
-            (session.sources[slot].table.name, slot)
-            for slot in session.sources
-            if slot not in EXAMPLES
-        ]
+        sources = session.sources | {self._settings.data: source}
+        own = [(each.table.name, slot) for slot, each in sources.items() if slot not in EXAMPLES]
         examples = [(example.title, name) for name, example in EXAMPLES.items()]
         offer(self.example, own + examples, self._settings.data)
         offer(self.y, dict.fromkeys([*table.target_names, *filter(None, [y])]), y)

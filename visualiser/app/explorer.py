@@ -2,7 +2,6 @@
 
 import base64
 import io
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -19,10 +18,8 @@ from visualiser.app.points import Points
 from visualiser.app.readouts import Readouts
 from visualiser.app.run_controls import RunControls
 from visualiser.app.session import Session
-from visualiser.app.settings import GIVEN, OPENING, Recipe, Settings
 from visualiser.app.sharing import Sharing
 from visualiser.app.sidebar import Sidebar
-from visualiser.app.source import Source
 from visualiser.app.teaching import Teaching
 from visualiser.app.transport import Transport
 from visualiser.app.view_controls import ViewControls
@@ -30,9 +27,12 @@ from visualiser.data.examples import EXAMPLES
 from visualiser.data.load import Upload
 from visualiser.engine.problem import Problem
 from visualiser.engine.run import Run
+from visualiser.errors import InputError
 from visualiser.markup import NO_MATHS
+from visualiser.state.settings import GIVEN, OPENING, Recipe, Settings
+from visualiser.state.source import Source
 from visualiser.views.figure import scene_for_export
-from visualiser.views.picture import Picture, kind_of, runs_in
+from visualiser.views.picture import Picture, runs_in
 
 
 def explore(*subjects: Any, **choices: Any) -> "Explorer":
@@ -50,7 +50,7 @@ def explore(*subjects: Any, **choices: Any) -> "Explorer":
     elif isinstance(first, str) and first in EXAMPLES:
         settings = Settings(data=first)
     elif isinstance(first, Problem) and len(subjects) == 1:
-        source, settings = Source.read(first.data), Settings(*kind_of(first), data=GIVEN)
+        source, settings = Source.read(first.data), Settings(**first.kind._asdict(), data=GIVEN)
     elif len(subjects) > 1 or isinstance(first, Run | list | tuple) or hasattr(first, "runs"):
         runs = runs_in(subjects)
         source = Source.read(Picture(runs).data)
@@ -60,6 +60,8 @@ def explore(*subjects: Any, **choices: Any) -> "Explorer":
         source, settings = Source.read(first), Settings(data=GIVEN)
 
     session = Session(settings, source, runs)
+    if "title" in choices:
+        raise InputError("The widget has no title. Its Export controls give a picture one.")
     if choices:
         picture = Picture.of(session.picture.runs, **choices)
         chosen = {name: getattr(picture, name) for name in ("panels", "pair", "by", "show_exact")}
@@ -92,7 +94,7 @@ class Explorer(ipywidgets.Box):
         session.on_refresh.append(self._arrange)
         session.refresh()
 
-        classes = ["gd-app", *NO_MATHS, *["gd-page"] * is_page]
+        classes = ["gd-app", *NO_MATHS, "gd-page" if is_page else "gd-cell"]
         super().__init__([self._lay_out()], _dom_classes=classes)
 
     @property
@@ -127,10 +129,12 @@ class Explorer(ipywidgets.Box):
         if upload.name.lower().endswith(".toml"):
             self.teaching.open(Lesson.read(upload.content))
         else:
+            self.teaching.leave()
             self.data.open(upload)
 
     def close(self) -> None:
         if hasattr(self, "parts"):
+            self.session.jobs.cancel_all()
             self.parts.close()
         super().close()
 
@@ -142,8 +146,7 @@ class Explorer(ipywidgets.Box):
         bundle = super()._repr_mimebundle_(**keywords)
         if not self._is_page:
             still, picture = io.BytesIO(), self.session.work.picture()
-            with warnings.catch_warnings(action="ignore"):  # the widget gives its own font advice
-                scene = scene_for_export(picture, None)
+            scene = scene_for_export(picture, None)
             scene.freeze(self.session.position).savefig(still, format="png", dpi="figure")
             bundle["image/png"] = base64.b64encode(still.getvalue()).decode()
         return bundle

@@ -2,7 +2,6 @@
 
 import io
 import time
-import warnings
 from contextlib import closing
 from dataclasses import replace
 
@@ -12,10 +11,10 @@ from visualiser import options
 from visualiser.app.canvas import Canvas
 from visualiser.app.jobs import Job
 from visualiser.app.parts import Parts, offer, show
-from visualiser.app.work import SLICE
 from visualiser.errors import InputError
-from visualiser.export import job
+from visualiser.export.order import Order
 from visualiser.export.save import WRITERS
+from visualiser.state.work import SLICE
 
 SIZES = (
     ("1200 × 400", (1200, 400)),
@@ -76,9 +75,7 @@ class Exporting:
         try:
             yield from work.finish()
             picture = replace(work.picture(), **choices)
-            order = job.Job(picture, self.size.value, step=None if at_end else step)
-            with warnings.catch_warnings(action="ignore"):  # the page gives its own advice on fonts
-                _ = order.scene
+            order = Order(picture, self.size.value, step=None if at_end else step)
             file, rested = io.BytesIO(), 0.0
             with closing(WRITERS[format](order, file)) as progress:
                 for share in progress:

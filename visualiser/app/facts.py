@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from visualiser.app.work import Work
 from visualiser.engine import textbook
 from visualiser.engine.influence import cooks_distances
 from visualiser.errors import InputError
+from visualiser.state.work import Work
 from visualiser.text import listed, number
 
 PLACEHOLDER = re.compile(r"\{(?:pin([1-4])\.)?(\w+)\}")

@@ -7,12 +7,14 @@ import numpy as np
 
 from visualiser.app.canvas import Canvas
 from visualiser.app.points import Points, rounded
+from visualiser.app.session import Reframe
 from visualiser.data.dataset import Array
 from visualiser.engine.solution import Solution
 from visualiser.text import number
 from visualiser.views.contour import Contour
 from visualiser.views.fit import Fit
 from visualiser.views.panel import Panel
+from visualiser.views.scene import Scene
 
 REACH = {"mouse": 10, "touch": 20}  # layout pixels within which a press takes hold of a point
 MOST_GRIPS = 1_000
@@ -35,14 +37,8 @@ class Gestures:
             if panel.takes_pointer and not self.session.settings.label:
                 zone = "start" if isinstance(panel, Contour) else "points"
                 zones[zone].append(list(panel.axes.get_position().extents))
-                if isinstance(
-                    panel, Fit
-                ):  # a finger that lands between the points scrolls the page
-                    rows = panel.drawn_rows(scene.picture.data)[:MOST_GRIPS]
-                    places = np.column_stack(panel.places(scene.picture, rows))
-                    zones["grips"] = (
-                        (panel.axes.transData.transform(places) / scene.size).round(3).tolist()
-                    )
+                if isinstance(panel, Fit):
+                    zones["grips"] = _grips(panel, scene)
         return zones
 
     def _hear(self, event: dict[str, Any]) -> None:
@@ -78,11 +74,11 @@ class Gestures:
                     self._pressed_at = None
                     drag(pixel)
                 if phase == "up":
-                    self.session.show(self.session.settings)
+                    self.session.change()
 
     def _follow(self, **changes: Any) -> None:
         self.points.holding = self._drag is not None
-        self.session.show(self.session.settings.changed(**changes), reframe_after=None)
+        self.session.change(Reframe.NOT_YET, **changes)
 
     def _press_contour(self, panel: Contour, pixel: Array) -> None:
         def drag(pixel: Array) -> None:
@@ -125,6 +121,13 @@ class Gestures:
         self._drag = drag
         if row is None:
             drag(pixel)
+
+
+def _grips(panel: Fit, scene: Scene) -> list[list[float]]:
+    """Where the points are, so that a finger that lands between them can scroll the page."""
+    rows = panel.drawn_rows(scene.picture.data)[:MOST_GRIPS]
+    pixels = panel.axes.transData.transform(np.column_stack(panel.places(scene.picture, rows)))
+    return (pixels / scene.size).round(3).tolist()
 
 
 def _place_at(panel: Panel, pixel: Array) -> tuple[float, ...]:

@@ -54,6 +54,10 @@ class Jobs:
         if (job := self._current.pop(name, None)) and not job.gi_running:  # type: ignore[attr-defined]
             job.close()
 
+    def cancel_all(self) -> None:
+        for name in list(self._current):
+            self.cancel(name)
+
     def is_running(self, name: str) -> bool:
         return name in self._current
 

@@ -11,12 +11,13 @@ from typing import Any
 from visualiser import limits
 from visualiser.app import facts
 from visualiser.app.script import columns_of
-from visualiser.app.settings import IN_LESSON, Settings, checked
-from visualiser.app.source import Source
-from visualiser.app.work import Work
 from visualiser.data.examples import EXAMPLES
 from visualiser.data.load import read
 from visualiser.errors import InputError
+from visualiser.state.plain import checked, to_plain
+from visualiser.state.settings import IN_LESSON, Settings
+from visualiser.state.source import Source
+from visualiser.state.work import Work
 from visualiser.text import listed
 
 VERSION = 1
@@ -96,7 +97,7 @@ def bundled() -> dict[str, Lesson]:
 
 def lesson_text(work: Work, settings: Settings) -> str:
     """The scene as a lesson, for a lecturer to put words to."""
-    plain, data = settings.to_plain(), work.original
+    plain, data = to_plain(settings), work.original
     plain.pop("show_exact", None)
     table: dict[str, Any] = {}
     if settings.data not in EXAMPLES:

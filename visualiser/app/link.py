@@ -3,8 +3,9 @@
 import json
 from urllib.parse import parse_qsl, urlencode
 
-from visualiser.app.settings import Settings, checked
 from visualiser.errors import InputError
+from visualiser.state.plain import checked, to_plain
+from visualiser.state.settings import Settings
 
 VERSION = 1
 LONGEST = 200_000
@@ -12,7 +13,7 @@ WORDS = ("data", "y", "positive", "model", "scaling", "rule", "by", "lesson")  #
 
 
 def fragment_for(settings: Settings, lesson: str = "") -> str:
-    values = {"v": VERSION, **({"lesson": lesson} if lesson else {}), **settings.to_plain()}
+    values = {"v": VERSION, **({"lesson": lesson} if lesson else {}), **to_plain(settings)}
     written = {
         name: value if name in WORDS else json.dumps(value, separators=(",", ":"))
         for name, value in values.items()
@@ -21,7 +22,7 @@ def fragment_for(settings: Settings, lesson: str = "") -> str:
 
 
 def read_fragment(fragment: str) -> tuple[Settings, str]:
-    """The settings, and the name of the bundled lesson that was open, if any."""
+    """The settings, and the name of the lesson that was open, if any."""
     try:
         if len(fragment) > LONGEST:
             raise ValueError

@@ -5,11 +5,11 @@ import gc
 from visualiser.app.explorer import Explorer
 from visualiser.app.jobs import Job
 from visualiser.app.lesson import read_lesson_file
-from visualiser.app.opening import Opening
 from visualiser.app.session import Session
-from visualiser.app.settings import GIVEN, OPENING
 from visualiser.app.teaching import SERVED
 from visualiser.errors import InputError
+from visualiser.state.opening import Opening
+from visualiser.state.settings import GIVEN, OPENING
 
 
 def page() -> Explorer:

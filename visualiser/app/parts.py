@@ -69,7 +69,10 @@ class Parts:
 
 
 def set_class(widget: ipywidgets.DOMWidget, name: str, present: Any) -> None:
-    widget.add_class(f"gd-{name}") if present else widget.remove_class(f"gd-{name}")
+    if present:
+        widget.add_class(f"gd-{name}")
+    else:
+        widget.remove_class(f"gd-{name}")
 
 
 def show(widget: ipywidgets.DOMWidget, visible: Any) -> None:

@@ -7,12 +7,11 @@ from typing import Any
 import ipywidgets
 import numpy as np
 
-from visualiser import limits
 from visualiser.app.parts import Parts, offer, show
-from visualiser.app.settings import MOST_EDITS, Settings
 from visualiser.data.cases import case_from_text
 from visualiser.data.editing import Edits, surviving_rows
 from visualiser.errors import InputError
+from visualiser.state.settings import Settings, refuse_too_many_edits
 
 
 class Points:
@@ -53,7 +52,7 @@ class Points:
 
     def new_key(self) -> int:
         edits = self.session.settings.edits
-        limits.refuse_above(MOST_EDITS, len(edits) + 1, "edited points", "Edit the file instead.")
+        refuse_too_many_edits(len(edits) + 1)
         return max(len(self.session.work.original), max(edits, default=0) + 1)
 
     def y_for(self, positive: bool) -> float:
@@ -79,8 +78,10 @@ class Points:
     def _undo(self) -> None:
         if self._history:
             earlier = self._latest = self._history.pop()
-            same_columns = earlier.columns == self.session.settings.columns
-            self.session.change(edits=earlier.edits) if same_columns else self.session.show(earlier)
+            if earlier.columns == self.session.settings.columns:
+                self.session.change(edits=earlier.edits)
+            else:
+                self.session.show(earlier)
 
     def _leave_out(self) -> None:
         rows = map(self.key_of, self.session.picture.marked_rows)
@@ -112,7 +113,9 @@ class Points:
         if data.classes:
             labels = [(data.classes.positive, True), (data.classes.negative, False)]
             offer(self.label, labels, self.label.value is not False)
-        self.add.placeholder = ", ".join([*data.x_names, *[data.y_name] * (not is_logistic)])
+        self.add.placeholder = ", ".join(
+            data.x_names if is_logistic else (*data.x_names, data.y_name)
+        )
         self.add.value = self.remove.value = ""
 
 

@@ -1,24 +1,28 @@
 """The learning rate: a log slider fitted to the problem, with the forecast marked on it."""
 
 import math
+import time
 from collections import deque
 
 import ipywidgets
 
 from visualiser import options
 from visualiser.app.parts import Parts, move_slider
+from visualiser.app.session import Reframe
 from visualiser.engine import defaults, rules
 from visualiser.engine.report import forecast_words
 from visualiser.engine.run import Run
 from visualiser.text import number
 
 NOTCH = 0.01  # of a decade
+SLOWEST_ECHO = 5.0  # seconds
 
 
 class RateControl:
     def __init__(self, parts: Parts) -> None:
         self.session = parts.session
         self._echoes: deque[float] = deque(maxlen=20)  # that may be on their way
+        self._echoes_until = 0.0
         option = options.LEARNING_RATE
         self.slider = parts.field(
             ipywidgets.FloatLogSlider, option.label, self._slide, "rate", step=NOTCH, readout=False
@@ -30,11 +34,12 @@ class RateControl:
 
     def _slide(self, rate: float) -> None:
         """The browser snaps each value that we set onto a notch, and reports that as a move."""
+        echoes = self._echoes if time.monotonic() < self._echoes_until else ()
         if _on_one_notch(rate, self.session.run.learning_rate):
             self._echoes.clear()
-        elif not any(_on_one_notch(rate, echo) for echo in self._echoes):
+        elif not any(_on_one_notch(rate, echo) for echo in echoes):
             self._echoes.clear()
-            self.session.change(moving=True, learning_rate=float(f"{rate:.3g}"))
+            self.session.change(Reframe.AT_REST, learning_rate=float(f"{rate:.3g}"))
 
     def _type(self, text: str) -> None:
         self.session.change(learning_rate=options.LEARNING_RATE.check(text.strip() or None))
@@ -49,6 +54,7 @@ class RateControl:
         place = before if _on_one_notch(before, run.learning_rate) else run.learning_rate
         if (low, high, place) != (slider.min, slider.max, before):
             self._echoes.extend((before, place))
+            self._echoes_until = time.monotonic() + SLOWEST_ECHO
             move_slider(slider, low, high, place)
         self.typed.value = f"{run.learning_rate:.12g}"
         self.marks.value = _marks(run, low, high) if self.session.settings.show_exact else ""

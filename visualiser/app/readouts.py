@@ -12,10 +12,8 @@ from visualiser.views.composition import panel_kinds
 from visualiser.views.fit import Fit
 from visualiser.views.fonts import advice_for
 
-HINTS = {
-    True: "On the fit, drag a point, click to add one, or double-click to remove one.",
-    False: "Click the contour to start from there.",
-}
+FIT_HINT = "On the fit, drag a point, click to add one, or double-click to remove one."
+CONTOUR_HINT = "Click the contour to start from there."
 
 
 class Readouts:
@@ -24,11 +22,11 @@ class Readouts:
         self.message = parts.html("card", "message")
         self.verdict = parts.html("card", "verdict")
         self.table = parts.html("card", "table")
-        self.step = parts.html("card", "working")
+        self.working = parts.html("card", "working")
         self.equation = parts.html("card", "working")
         self.notes = parts.html("notes")
         self._equation_for: Problem | None = None
-        self.cards = {"table": self.table, "working": self.step, "equation": self.equation}
+        self.cards = {"table": self.table, "working": self.working, "equation": self.equation}
         self.session.on_refresh.append(self.refresh)
 
     def refresh(self) -> None:
@@ -47,7 +45,7 @@ class Readouts:
         title = "Descent beside the exact answer" if has_answer else "There is no exact answer"
         table = Report(run, step, revealed).table_html()
         self.table.value = heading(title) + table
-        self.step.value = working.step_html(run, step)
+        self.working.value = working.step_html(run, step)
         if self._equation_for is not run.problem:
             self._equation_for = run.problem
             self.equation.value = working.exact_html(run.problem)
@@ -83,7 +81,9 @@ class Readouts:
 
     def _hint(self) -> str:
         kinds = [kind for kind, *_ in panel_kinds(self.session.picture) if kind.takes_pointer]
-        return " ".join(dict.fromkeys(HINTS[issubclass(kind, Fit)] for kind in kinds))
+        return " ".join(
+            dict.fromkeys(FIT_HINT if issubclass(kind, Fit) else CONTOUR_HINT for kind in kinds)
+        )
 
     def _before_and_after(self) -> str:
         work = self.session.work

@@ -60,7 +60,8 @@ class RunControls:
             applies = option is not options.BATCH_SIZE or run.plan.rule is rules.minibatch
             # A recorded path can't be run again.
             show(fields.get(option.name, self.rate.widget), applies and not settings.label)
-        show(fields["by"], any(each.rows is not None for each in self.session.picture.runs))
+        has_batches = any(each.rows is not None for each in self.session.picture.runs)
+        show(fields["by"], has_batches or settings.by != options.BY.default)
 
 
 def _written(value: Any) -> str:

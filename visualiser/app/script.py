@@ -3,12 +3,13 @@
 from typing import Any
 
 from visualiser import options
-from visualiser.app.settings import Recipe
-from visualiser.app.work import Work
 from visualiser.data.dataset import Dataset
 from visualiser.data.examples import EXAMPLES
 from visualiser.engine.run import Run
+from visualiser.state.settings import Recipe
+from visualiser.state.work import Work
 
+PASTED = "pasted cells"  # the name that intake.js gives them; there is no such file
 MOST_CELLS_INLINE = 5_000
 
 
@@ -54,7 +55,7 @@ def _loading(work: Work) -> list[str]:
     columns = _keywords(x=list(data.x_names), y=data.y_name, positive=positive)
     if work.settings.data in EXAMPLES:
         return [f"data = {_call('gd.load', repr(work.settings.data), *columns)}"]
-    if source.file and source.table.name != "pasted cells":
+    if source.file and source.table.name != PASTED:
         reading = _keywords(sheet=source.sheet, encoding=source.encoding)
         return [f"data = {_call('gd.load', repr(source.table.name), *columns, *reading)}"]
     if (cells := columns_of(data)) is None:

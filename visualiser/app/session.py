@@ -1,4 +1,4 @@
-"""What one widget is showing, and the only way to change it.
+"""What one widget is showing, and how that changes.
 
 a control ──change──► Settings ──► Work ──► Picture ──► the canvas, at once
                                                     └─► the read-outs and controls, soon after
@@ -7,22 +7,41 @@ a control ──change──► Settings ──► Work ──► Picture ──
 import math
 import time
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import partial
 from typing import Any
 
 from visualiser.app.jobs import Job, Jobs, Result, in_background
-from visualiser.app.settings import GIVEN, IN_LESSON, UPLOAD, Settings
-from visualiser.app.source import Source
-from visualiser.app.work import SLICE, Work
 from visualiser.data.examples import EXAMPLES
 from visualiser.engine.run import Run
 from visualiser.errors import InputError
+from visualiser.state.settings import GIVEN, IN_LESSON, UPLOAD, Settings
+from visualiser.state.source import Source
+from visualiser.state.work import SLICE, Work
 
 GLANCE = 0.012  # seconds of descent for a moving control: with the drawing, one screen frame
 PATIENCE = 0.08  # and any other control
 REST = 0.3  # a control that has been still this long has come to rest
 REFRESH = 0.1  # between updates of the read-outs; nobody reads faster
 LARGE = 200_000  # cells, from which setting up a problem takes a noticeable time
+
+
+class Reframe(Enum):
+    """When the axes are fitted to the new picture. While a control moves, they stay put."""
+
+    NOW = auto()
+    AT_REST = auto()
+    NOT_YET = auto()  # the pointer is still down
+
+
+@dataclass(frozen=True)
+class Request:
+    source: Source
+    settings: Settings
+    reframe: Reframe = Reframe.NOW
+    is_new_scene: bool = False  # a lesson, a link or a file: not to be undone
+    is_new_table: bool = False  # if its columns can't be fitted, the pickers keep showing them
 
 
 class Session:
@@ -39,7 +58,7 @@ class Session:
         self.refreshing = False
         self.requests = 0  # counts calls of `show`
         self.playhead: int | None = None  # the step on screen, while playing
-        self.draft: Settings | None = None  # a new table's, while its columns can't be fitted
+        self.wanted: Request | None = None  # asked for, but not on screen
         self.settings = settings
         self.work = Work(self.source_of(settings), settings, runs=runs)
         self.work.advance()
@@ -54,50 +73,50 @@ class Session:
     def run(self) -> Run:
         return self.picture.runs[0]
 
+    @property
+    def draft(self) -> Request | None:
+        """A new table that is not on screen yet."""
+        return self.wanted if self.wanted and self.wanted.is_new_table else None
+
     def source_of(self, settings: Settings) -> Source:
         if settings.data in EXAMPLES and settings.data not in self.sources:
             self.sources[settings.data] = Source.read(settings.data)
         if settings.data not in self.sources:
-            whose = {UPLOAD: "Uploaded data", IN_LESSON: "A lesson's own table"}.get(
-                settings.data, "That scene's data"
-            )
-            raise InputError(f"{whose} can't travel in a link. Open it here again.")
+            whose = {UPLOAD: "Uploaded data", IN_LESSON: "A lesson's own table"}
+            what = whose.get(settings.data, "That scene's data")
+            raise InputError(f"{what} can't travel in a link. Open it here again.")
         return self.sources[settings.data]
 
-    def change(self, moving: bool = False, **changes: Any) -> None:
-        """While a control is `moving`, the axes stay put. They reframe when it rests."""
-        self.show(self.settings.changed(**changes), REST if moving else 0)
-
-    def open(self, settings: Settings) -> None:
-        self.show(settings, then=self.on_open)
-
-    def show(
-        self,
-        settings: Settings,
-        reframe_after: float | None = 0,
-        then: Sequence[Callable[[], None]] = (),
-    ) -> None:
-        """Go to these settings or, if they are no good, stay as we are and say why."""
-        self.busy, self.requests = "", self.requests + 1
-        self.jobs.start("change", self._go(settings, reframe_after, then))
-
-    def _go(
-        self, settings: Settings, reframe_after: float | None, then: Sequence[Callable[[], None]]
-    ) -> Job:
-        source, previous = self.source_of(settings), self.work
-
-        def begin() -> Work:
-            work = Work(source, settings, previous)
-            work.advance(PATIENCE if reframe_after == 0 else GLANCE)
-            return work
-
-        if reframe_after == 0 and _is_large(source, settings):
-            work = yield from self.working("Working…", begin)
+    def change(self, reframe: Reframe = Reframe.NOW, **changes: Any) -> None:
+        if self.wanted and self.jobs.is_running("change"):  # add to what is still being set up
+            self.submit(replace(self.wanted, settings=self.wanted.settings.changed(**changes)))
         else:
-            work = begin()
-        self.settings, self.work, self.draft, self.playhead = settings, work, None, None
+            self.submit(Request(self.work.source, self.settings.changed(**changes), reframe))
+
+    def show(self, settings: Settings, is_new_scene: bool = False) -> None:
+        self.submit(Request(self.source_of(settings), settings, is_new_scene=is_new_scene))
+
+    def submit(self, request: Request) -> None:
+        """Go to these settings or, if they are no good, stay as we are and say why."""
+        self.wanted, self.busy, self.requests = request, "", self.requests + 1
+        self.jobs.start("change", self._set_up(request))
+
+    def withdraw(self) -> None:
+        """Forget what was asked for, because another table is on its way."""
+        self.wanted = None
+
+    def _set_up(self, request: Request) -> Job:
+        source, settings = request.source, request.settings
+        make = partial(Work, source, settings, self.work)
+        if request.reframe is Reframe.NOW and _is_large(source, settings):
+            work = yield from self.working("Working…", make)
+        else:
+            work = make()
+        work.advance(PATIENCE if request.reframe is Reframe.NOW else GLANCE)
+        self.sources[settings.data] = source
+        self.settings, self.work, self.wanted, self.playhead = settings, work, None, None
         self.message, self.is_error = "", False
-        self.jobs.start("descent", self._follow(reframe_after, then))
+        self.jobs.start("descent", self._follow(request))
 
     def working(self, words: str, action: Callable[[], Result]) -> Generator[float, None, Result]:
         """Part of a "change" job: shows that we are busy, while newer input can still be heard."""
@@ -107,24 +126,33 @@ class Session:
         self.busy = ""
         return result
 
-    def _follow(self, reframe_after: float | None, then: Sequence[Callable[[], None]]) -> Job:
+    def _follow(self, request: Request) -> Job:
         """Draw what there is, finish the runs, and draw again."""
-        began = drawn = time.perf_counter()
-        self._draw(reframe=reframe_after == 0)
-        for listener in then:
-            listener()
+        rested = time.perf_counter() + REST
+        self._draw(reframe=request.reframe is Reframe.NOW)
+        if request.is_new_scene:
+            for listener in self.on_open:
+                listener()
         if self.work.unfinished:
-            for _ in self.work.finish():
-                if not self.work.unfinished:
-                    break
-                if time.perf_counter() - drawn > 2 * REFRESH + SLICE:
-                    self._draw(reframe=False)
-                    drawn = time.perf_counter()
-                yield None
-            self._draw(reframe=reframe_after == 0)
-        if reframe_after:
-            yield max(began + reframe_after - time.perf_counter(), 0)
+            try:
+                yield from self._finish()
+            except InputError as failure:  # in the user's own rule; show how far it got
+                self.say(str(failure), is_error=True)
+                yield from self._finish()
+            self._draw(reframe=request.reframe is Reframe.NOW)
+        if request.reframe is Reframe.AT_REST:
+            yield max(rested - time.perf_counter(), 0)
             self._draw(reframe=True)
+
+    def _finish(self) -> Job:
+        drawn = time.perf_counter()
+        self.work.advance(SLICE)
+        while self.work.unfinished:
+            if time.perf_counter() - drawn > 2 * REFRESH:
+                self._draw(reframe=False)
+                drawn = time.perf_counter()
+            yield None
+            self.work.advance(SLICE)
 
     def _draw(self, reframe: bool) -> None:
         self.picture = self.work.picture(live=True)
@@ -137,6 +165,11 @@ class Session:
         self.playhead = None
         at_end = position is None or position >= self.picture.last
         self.settings = replace(self.settings, step=None if at_end else max(position or 0, 0))
+        self.refresh_soon()
+
+    def play_at(self, position: int) -> None:
+        """Where playback has got to. It is not a setting: a change shows the whole new run."""
+        self.playhead = position
         self.refresh_soon()
 
     def say(self, message: str, is_error: bool = False) -> None:

@@ -10,9 +10,9 @@ from visualiser.app.jobs import Job
 from visualiser.app.link import fragment_for, read_fragment
 from visualiser.app.parts import Parts, show
 from visualiser.app.script import script_for
-from visualiser.app.settings import IN_LESSON, UPLOAD, Settings
 from visualiser.app.teaching import Teaching
 from visualiser.errors import InputError
+from visualiser.state.settings import IN_LESSON, UPLOAD, Settings
 
 
 class Sharing:

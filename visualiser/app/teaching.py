@@ -10,12 +10,13 @@ from visualiser.app.canvas import Canvas
 from visualiser.app.jobs import Job
 from visualiser.app.lesson import Lesson, bundled, lesson_text
 from visualiser.app.parts import Parts, offer, show
-from visualiser.app.settings import GIVEN, IN_LESSON, UPLOAD, Settings
+from visualiser.app.session import Request
 from visualiser.app.transport import Transport
-from visualiser.app.work import Work
 from visualiser.data.examples import EXAMPLES
 from visualiser.errors import InputError
 from visualiser.markup import heading, paragraphs
+from visualiser.state.settings import GIVEN, UPLOAD, Settings
+from visualiser.state.work import Work
 
 FREE = ""
 SERVED = "served"  # named on the command line
@@ -28,7 +29,7 @@ class Teaching:
         self.lessons = dict(bundled())
         self.name = FREE
         self._asking = self._answering = ""
-        self._revealed = self.session.settings
+        self._revealed = Request(self.session.work.source, self.session.settings)
         self.menu = parts.field(ipywidgets.Dropdown, "Lesson", self._choose, "lessons")
         self.words = parts.html("words")
         self.onward = parts.button("Reveal", self._go_on, "primary")  # one button keeps the focus
@@ -50,20 +51,23 @@ class Teaching:
     def open(self, lesson: Lesson, name: str = UPLOADED) -> None:
         self.session.jobs.start("lesson", self._begin(name, lesson))
 
+    def leave(self) -> None:
+        self.session.jobs.cancel("lesson")
+        self.name = FREE
+
     def resume(self, name: str, scene: Settings) -> None:
         """Restore a link's scene, with the words of the lesson that it was part of, if any."""
         if name in self.lessons:
             self.session.jobs.start("lesson", self._begin(name, self.lessons[name], scene))
             return
-        self.session.open(replace(scene, show_exact=True) if name else scene)
+        self.session.show(replace(scene, show_exact=True) if name else scene, is_new_scene=True)
         self.name = FREE
         if name:
             self.session.say("A lesson of your own can't travel in a link. Open its file again.")
 
     def _choose(self, name: str) -> None:
         if name == FREE:  # carry on from here, with every control
-            self.session.jobs.cancel("lesson")
-            self.name = FREE
+            self.leave()
             self.session.change(show_exact=True)
         else:
             self.open(self.lessons[name], name)
@@ -93,25 +97,30 @@ class Teaching:
         self._asking = paragraphs(*scene.split("\n\n")) + in_bold
         self._answering = in_bold + paragraphs(*answer.split("\n\n"))
         self.lessons[name], self.name = lesson, name
-        if lesson.source:
-            session.sources[IN_LESSON] = lesson.source
-        self._revealed = revealed
-        session.open(restored or replace(settings, show_exact=False, step=settings.step or 0))
+        self._revealed = Request(answered.source, revealed, is_new_scene=True)
+        opening = restored or replace(settings, show_exact=False, step=settings.step or 0)
+        shown = source if opening.data == settings.data else session.source_of(opening)
+        session.submit(Request(shown, opening, is_new_scene=True))
 
     def _go_on(self) -> None:
-        self._choose(self._following) if self.session.settings.show_exact else self._reveal()
+        if self.session.settings.show_exact:
+            self._choose(self._following)
+        else:
+            self._reveal()
 
     def _reveal(self) -> None:
         """Show the scene that the answer is about. Only a guess at the start is kept."""
         assert self.lesson
-        scene, guessed = self._revealed, self.session.settings
+        scene, guessed = self._revealed.settings, self.session.settings
         if (
             "start" in self.lesson.show
             and guessed.changed(start=scene.start).recipe == scene.recipe
             and guessed.columns == scene.columns
         ):
             scene = replace(scene, start=guessed.start)
-        self.session.open(replace(scene, show_exact=True, step=0))
+        self.session.submit(
+            replace(self._revealed, settings=replace(scene, show_exact=True, step=0))
+        )
         self.session.jobs.start("lesson", self._play_when_ready())
 
     def _play_when_ready(self) -> Job:

@@ -52,7 +52,7 @@ class Transport:
         # A change made while playing ends the playback, and shows the whole of the new run.
         playhead = session.position
         session.move_to(None if session.settings.show_exact else playhead)
-        session.playhead = playhead
+        session.play_at(playhead)
         self._pacing = Pacing(session.picture)
         self._playback += 1
         self.button.description = "Pause"
@@ -85,8 +85,7 @@ class Transport:
             progress = message["progress"][:MOST_FRAMES_A_REQUEST]
             positions = [self._pacing.position(share) for share in progress]
             self.canvas.send_frames(positions, id=self._playback, progress=progress)
-            self.session.playhead = math.floor(self._pacing.position(message["shown"]))
-            self.session.refresh_soon()
+            self.session.play_at(math.floor(self._pacing.position(message["shown"])))
 
     def _stopped(self, message: dict[str, Any]) -> None:
         if self._pacing and message["id"] == self._playback:

@@ -6,9 +6,9 @@ from typing import Any
 import ipywidgets
 
 from visualiser.app.parts import Parts, offer, show
-from visualiser.app.settings import MOST_PINS, Recipe
 from visualiser.engine import rules
 from visualiser.errors import InputError
+from visualiser.state.settings import MOST_PINS, Recipe
 from visualiser.text import subscript
 from visualiser.views.plane import pair_on
 
@@ -62,8 +62,8 @@ class ViewControls:
         self.session.change(pair=tuple(pair))
 
     def _pin(self) -> None:
-        run, recipe = self.session.run, self.session.settings.recipe
-        self._add_pin(replace(recipe, model=run.problem.model, learning_rate=run.learning_rate))
+        rate = self.session.run.learning_rate
+        self._add_pin(replace(self.session.settings.recipe, learning_rate=rate))
 
     def _side_by_side(self) -> None:
         other = "standard" if self.session.settings.scaling == "none" else "none"

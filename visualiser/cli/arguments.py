@@ -71,7 +71,7 @@ def _parser() -> argparse.ArgumentParser:
 
     for name, help in (
         ("save", "write a .gif, .mp4, .html, .png, .svg, .pdf or .csv"),
-        ("gif", "short for save"),
+        ("gif", "save, by default to descent.gif"),
     ):
         saving = command(name, help)
         usual = {"default": "descent.gif"} if name == "gif" else {"required": True}

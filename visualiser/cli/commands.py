@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from visualiser import options
-from visualiser.app.opening import Opening
-from visualiser.app.settings import GIVEN, OPENING
-from visualiser.app.work import Work
 from visualiser.cli.arguments import PICTURE, RECIPE
 from visualiser.data.cases import case_from_text
 from visualiser.data.examples import EXAMPLES
 from visualiser.engine.report import Report, notes, prediction_words
 from visualiser.errors import InputError
+from visualiser.state.opening import Opening
+from visualiser.state.settings import GIVEN, OPENING
+from visualiser.state.work import Work
 
 
 def serve(given: argparse.Namespace) -> None:

@@ -43,12 +43,11 @@ def learning_rate(
         return round_down(0.25 / (problem.largest_curvature + everywhere / size))
     # 1/curvature would cross a round bowl in one step, so take a share of it. A narrow valley needs
     # all that it can have; a logistic one flattens as it goes, so it can have more without zigzags.
-    narrowness = math.sqrt(problem.largest_curvature) / math.sqrt(curvatures[-1])
-    least = (
-        1 if problem.work_per_step > SLOW_STEP else 0.25
-    )  # nobody wants more slow steps to watch
+    spread = math.sqrt(problem.largest_curvature) / math.sqrt(curvatures[-1])
+    # Where steps are slow, nobody wants more of them to watch.
+    least = 1 if problem.work_per_step > SLOW_STEP else 0.25
     most = 1.9 if problem.model == "logistic" and problem.exact else 1
-    return round_down(min(max(narrowness / 16, least), most) / problem.largest_curvature)
+    return round_down(min(max(spread / 16, least), most) / problem.largest_curvature)
 
 
 def iterations(

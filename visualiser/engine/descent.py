@@ -1,4 +1,14 @@
-"""The loop: take steps, record each θ, and stop on arrival, on blowing up or at the limit."""
+"""The loop: take steps, record each θ, and stop on arrival, on blowing up or at the limit.
+
+In essence:
+
+    for theta in rule(problem, start, learning_rate):
+        thetas.append(theta)
+        if arrived(theta) or blown_up(theta) or len(thetas) > iterations:
+            break
+
+Those checks cost more than a small step does, so `Descent` makes them on many steps at once.
+"""
 
 import inspect
 import math
@@ -135,13 +145,12 @@ class Descent:
             last = stops[0]
             self._overflowed = bool(overflowed[last] or blown_up[last])
             thetas = thetas[: last if overflowed[last] else last + 1]
-        elif self._stepper.failure:
-            self.finished = True
-            raise self._stepper.failure
         self._thetas.append(thetas)
         self._run = None
         self.steps += len(thetas)
         self.finished = len(stops) > 0 or len(thetas) < count or self.steps == self.plan.iterations
+        if self._stepper.failure and not len(stops):
+            raise self._stepper.failure
 
     @property
     def _can_escape(self) -> bool:

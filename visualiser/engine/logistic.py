@@ -7,7 +7,7 @@ its cross-entropy is log(1 + odds), and |h − y| is odds / (1 + odds).
 
 import math
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,11 @@ MOST_REMEMBERED = 4_000_000  # numbers
 LANDSCAPE_ROWS = 1_000
 # Past e⁴⁰, adding 1 changes nothing in a float. So this cap stops overflow, and alters no result.
 CAP = 40.0
+
+
+class Pass(NamedTuple):
+    cost: float
+    gradient: Array
 
 
 class Logistic(Problem):
@@ -44,7 +49,7 @@ class Logistic(Problem):
         self._extents = np.maximum(signed.max(axis=1), -signed.min(axis=1))
         self._blocks = [signed[:, rows] for rows in algebra.blocks(self.rows, len(self.terms))]
         self._mean_to_theta = self.to_weights / self.rows
-        self._passes: dict[bytes, tuple[float, Array]] = {}
+        self._passes: dict[bytes, Pass] = {}
 
     @staticmethod
     def link(scores: Array) -> Array:
@@ -57,35 +62,34 @@ class Logistic(Problem):
     def misfit_of_weights(self, weights: Array) -> Any:
         if self.signed.size < LARGE_TABLE:
             return _mean_cross_entropy(weights, self.signed)
-        return self._each(weights, 0)
-
-    def _misfit_gradient(self, theta: Array) -> Array:
-        weights = np.dot(theta, self.to_weights.T)
-        if weights.ndim == 1 and self.signed.size < LARGE_TABLE:
-            errors = _chance(_odds(weights.dot(self.signed)))
-            return self.signed.dot(errors).dot(self._mean_to_theta)
-        return self._each(weights, 1) @ self.to_weights
+        if weights.ndim > 1:
+            return np.array([self.misfit_of_weights(row) for row in weights])
+        return self._remembered_pass(weights).cost
 
     def _misfit(self, theta: Array) -> Any:
         if theta.ndim > 1 and self.signed.size >= LARGE_TABLE:
             # One at a time, as the gradient converts them, so that they round alike and are found.
             return np.array([self._misfit(row) for row in theta])
-        return self.misfit_of_weights(np.dot(theta, self.to_weights.T))
+        return self.misfit_of_weights(theta.dot(self.to_weights.T))
 
-    def _each(self, weights: Array, part: int) -> Any:
-        if weights.ndim > 1:
-            return np.array([self._each(row, part) for row in weights])
-        return self._remembered_pass(weights)[part]
+    def _misfit_gradient(self, theta: Array) -> Array:
+        if theta.ndim > 1:
+            return np.array([self._misfit_gradient(row) for row in theta])
+        weights = theta.dot(self.to_weights.T)
+        if self.signed.size >= LARGE_TABLE:
+            return self._remembered_pass(weights).gradient @ self.to_weights
+        errors = _chance(_odds(weights.dot(self.signed)))
+        return self.signed.dot(errors).dot(self._mean_to_theta)
 
-    def _remembered_pass(self, weights: Array) -> tuple[float, Array]:
+    def _remembered_pass(self, weights: Array) -> Pass:
         """A step asks for the gradient, and a picture later for the cost. One pass serves both."""
-        if (key := weights.tobytes()) not in self._passes:
+        if (found := self._passes.get(weights.tobytes())) is None:
             if len(self._passes) * (len(weights) + 40) > MOST_REMEMBERED:
                 self._passes.clear()
-            self._passes[key] = self.one_pass(weights)
-        return self._passes[key]
+            found = self._passes[weights.tobytes()] = self.one_pass(weights)
+        return found
 
-    def one_pass(self, weights: Array) -> tuple[float, Array]:
+    def one_pass(self, weights: Array) -> Pass:
         """Cost and gradient together, in blocks that stay in the processor's cache."""
         cost, gradient = 0.0, np.zeros(len(weights))
         is_moderate = np.abs(weights) @ self._extents < CAP  # so no miss can reach the cap
@@ -99,7 +103,7 @@ class Logistic(Problem):
                 cost += _cross_entropy(misses, odds := _odds(misses)).sum()
                 errors = _chance(odds)
             gradient += block @ errors
-        return cost / self.rows, gradient / self.rows
+        return Pass(cost / self.rows, gradient / self.rows)
 
     def misfit_root(self, weights: Array) -> Array:
         if not weights.any():

@@ -6,7 +6,7 @@ where it is accurate whatever those units are; `weights` are θ converted to the
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,15 @@ from visualiser.engine import algebra
 from visualiser.engine.features import Features, check_magnitudes
 from visualiser.engine.solution import Exact
 from visualiser.errors import InputError
+
+
+class Kind(NamedTuple):
+    """What tells two problems on one dataset apart."""
+
+    model: str | None
+    scaling: str
+    degree: int
+    ridge: float
 
 
 class Problem(ABC):
@@ -90,6 +99,10 @@ class Problem(ABC):
     def columns(self) -> Array:
         """The standardised terms, as terms × rows."""
         return self.standard.columns(self.data.x)
+
+    @property
+    def kind(self) -> Kind:
+        return Kind(self.model, self.scaling, self.degree, self.ridge)
 
     @property
     def scaling_in_words(self) -> str:

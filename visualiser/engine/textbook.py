@@ -32,9 +32,8 @@ def normal_equation(problem: Problem) -> tuple[Array, Array, Array]:
     columns = Features(problem.data, problem.degree, scaling).columns(problem.data.x)
     matrix = columns @ columns.T + problem.rows * np.diag(problem.shrinkage)
     lengths = np.sqrt(matrix.diagonal())
-    matrix[np.abs(matrix) < 1e-13 * np.outer(lengths, lengths)] = (
-        0  # rounding, not a number to copy
-    )
+    is_rounding = np.abs(matrix) < 1e-13 * np.outer(lengths, lengths)
+    matrix[is_rounding] = 0
     solution = problem.exact.theta if problem.ridge else problem.exact.coefficients
     return matrix, columns @ problem.y, solution
 

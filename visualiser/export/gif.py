@@ -6,7 +6,7 @@ import numpy as np
 from PIL import GifImagePlugin, Image
 
 from visualiser.export.counter import counted_frame
-from visualiser.export.job import HOLD, Job, Progress
+from visualiser.export.order import HOLD, Order, Progress
 from visualiser.export.palette import SIZE as UNCHANGED
 from visualiser.export.palette import Palette
 from visualiser.export.patches import Changes
@@ -15,38 +15,38 @@ FASTEST = 50  # frames a second; browsers play any shorter delay as a tenth of a
 LEAVE_IN_PLACE = 1  # GIF's code for drawing the next frame over this one
 
 
-def write(job: Job, file: BinaryIO) -> Progress:
-    palette = _palette(job)
-    header = Image.new("P", job.size)
+def write(order: Order, file: BinaryIO) -> Progress:
+    palette = _palette(order)
+    header = Image.new("P", order.size)
     header.putpalette(palette.colours.tobytes().ljust(3 * 256, b"\xff"))
     file.writelines(GifImagePlugin.getheader(header, info={"loop": 0, "optimize": False})[0])
 
     changes = Changes()
-    shown = np.full(job.size[0] * job.size[1], UNCHANGED, np.uint8)
-    for count, (position, delay) in enumerate(zip(job.positions, _delays(job), strict=True), 1):
-        places, pixels = changes.in_frame(counted_frame(job.scene, position))
+    shown = np.full(order.size[0] * order.size[1], UNCHANGED, np.uint8)
+    for count, (position, delay) in enumerate(zip(order.positions, _delays(order), strict=True), 1):
+        places, pixels = changes.in_frame(counted_frame(order.scene, position))
         indices = palette.indices(pixels)
         visibly = indices != shown[places]
         places, indices = places[visibly], indices[visibly]
         shown[places] = indices
-        patch, corner = _patch(places, indices, job.size[0])
+        patch, corner = _patch(places, indices, order.size[0])
         settings = {"duration": delay, "transparency": UNCHANGED, "disposal": LEAVE_IN_PLACE}
         file.writelines(GifImagePlugin.getdata(patch, corner, **settings))
-        yield count / job.frames
+        yield count / order.frames
     file.write(b";")
 
 
-def _palette(job: Job) -> Palette:
+def _palette(order: Order) -> Palette:
     changes = Changes()
-    moments = job.positions[[0, job.frames // 8, job.frames // 2, -1]]
+    moments = order.positions[[0, order.frames // 8, order.frames // 2, -1]]
     return Palette(
-        np.concatenate([changes.in_frame(counted_frame(job.scene, each))[1] for each in moments])
+        np.concatenate([changes.in_frame(counted_frame(order.scene, each))[1] for each in moments])
     )
 
 
-def _delays(job: Job) -> list[int]:
+def _delays(order: Order) -> list[int]:
     """In milliseconds. GIF counts in hundredths of a second, so rounding is carried forward."""
-    hundredths = np.floor(np.arange(job.frames + 1) * 100 / min(job.fps, FASTEST) + 0.5)
+    hundredths = np.floor(np.arange(order.frames + 1) * 100 / min(order.fps, FASTEST) + 0.5)
     delays = (10 * np.diff(hundredths)).astype(int).tolist()
     return [*delays[:-1], delays[-1] + round(1000 * HOLD)]
 

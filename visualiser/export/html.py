@@ -10,7 +10,7 @@ from typing import BinaryIO
 import numpy as np
 
 from visualiser.engine.report import MOST_TERMS_IN_HTML, Report
-from visualiser.export.job import Job, Progress
+from visualiser.export.order import Order, Progress
 from visualiser.export.patches import Changes
 from visualiser.markup import paragraphs
 from visualiser.views.pacing import Pacing
@@ -23,11 +23,11 @@ def asset(name: str) -> str:
     return (files("visualiser.export") / "static" / name).read_text("utf-8")
 
 
-def write(job: Job, file: BinaryIO) -> Progress:
-    picture, pacing, changes = job.picture, Pacing(job.picture), Changes()
-    scene, first = Scene(picture, job.size), picture.traces[0]
-    early = np.arange(min(picture.last, STEPS_ALWAYS_KEPT, job.frames // 4) + 1)
-    positions = np.union1d(pacing.frames(job.frames - len(early) + 1), early)
+def write(order: Order, file: BinaryIO) -> Progress:
+    picture, pacing, changes = order.picture, Pacing(order.picture), Changes()
+    scene, first = Scene(picture, order.size), picture.traces[0]
+    early = np.arange(min(picture.last, STEPS_ALWAYS_KEPT, order.frames // 4) + 1)
+    positions = np.union1d(pacing.frames(order.frames - len(early) + 1), early)
 
     frames = []
     for position in positions:
@@ -43,11 +43,11 @@ def write(job: Job, file: BinaryIO) -> Progress:
         )
         yield len(frames) / len(positions)
 
-    film = {"size": job.size, "seconds": job.frames / job.fps, "frames": frames}
+    film = {"size": order.size, "seconds": order.frames / order.fps, "frames": frames}
     page = Template(asset("film.html")).substitute(
         title=escape(picture.title or "Gradient descent"),
         description=escape(picture.description),
-        width=job.size[0],
+        width=order.size[0],
         table=Report(first.run, show_exact=picture.show_exact).table_html(),
         verdicts=paragraphs(*picture.verdicts) if picture.show_exact else "",
         film=json.dumps(film, separators=(",", ":")).replace("<", "\\u003c"),

@@ -9,10 +9,10 @@ from typing import BinaryIO
 
 from visualiser.errors import InputError
 from visualiser.export.counter import counted_frame
-from visualiser.export.job import HOLD, Job, Progress
+from visualiser.export.order import HOLD, Order, Progress
 
 
-def write(job: Job, file: BinaryIO) -> Progress:
+def write(order: Order, file: BinaryIO) -> Progress:
     ffmpeg = shutil.which("ffmpeg")
     if ffmpeg is None:
         raise InputError(
@@ -22,14 +22,14 @@ def write(job: Job, file: BinaryIO) -> Progress:
     with TemporaryDirectory() as folder:
         video, log = Path(folder, "video.mp4"), Path(folder, "log")
         with log.open("wb") as errors:
-            command = [ffmpeg, *_arguments(job), str(video)]
+            command = [ffmpeg, *_arguments(order), str(video)]
             encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors)
         assert encoder.stdin
         try:
             with suppress(BrokenPipeError), encoder.stdin as frames:  # then its log says why
-                for count, position in enumerate(job.positions, 1):
-                    frames.write(counted_frame(job.scene, position).data)
-                    yield count / job.frames
+                for count, position in enumerate(order.positions, 1):
+                    frames.write(counted_frame(order.scene, position).data)
+                    yield count / order.frames
             if encoder.wait():
                 raise InputError(f"ffmpeg failed: {log.read_text(errors='replace').strip()}")
         finally:
@@ -39,7 +39,7 @@ def write(job: Job, file: BinaryIO) -> Progress:
             shutil.copyfileobj(finished, file)
 
 
-def _arguments(job: Job) -> list[str]:
+def _arguments(order: Order) -> list[str]:
     filters = [
         "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white",  # 4:2:0 needs even sides
         "scale=out_color_matrix=bt709",
@@ -47,7 +47,7 @@ def _arguments(job: Job) -> list[str]:
         f"tpad=stop_mode=clone:stop_duration={HOLD}",
     ]
     return (
-        f"-loglevel error -f rawvideo -pix_fmt rgba -s {job.size[0]}x{job.size[1]} -r {job.fps} "
-        f"-i - -vf {','.join(filters)} -c:v libx264 -preset veryfast -crf 17 "
+        f"-loglevel error -f rawvideo -pix_fmt rgba -s {order.size[0]}x{order.size[1]} "
+        f"-r {order.fps} -i - -vf {','.join(filters)} -c:v libx264 -preset veryfast -crf 17 "
         "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -movflags +faststart"
     ).split()

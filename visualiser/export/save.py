@@ -12,8 +12,9 @@ from typing import Any, BinaryIO
 from visualiser import options
 from visualiser.errors import InputError
 from visualiser.export import gif, html, mp4, still, table
-from visualiser.export.job import Job, Writer
+from visualiser.export.order import Order, Writer
 from visualiser.text import listed
+from visualiser.views.figure import warn_of_missing_fonts
 from visualiser.views.picture import Picture
 
 STILLS = ("png", "svg", "pdf")
@@ -51,14 +52,16 @@ def save(
     write = writer_for(path)
     if step is not None and path.suffix.lower()[1:] not in STILLS:
         raise InputError(f'"step" picks a still, so it goes with {listed(STILLS, "or")}.')
-    job = Job(
+    order = Order(
         Picture.of(runs, **choices),
         options.SIZE.check(size),
         options.FRAMES.check(frames),
         options.FPS.check(fps),
         step,
     )
-    with _replacing(path) as file, closing(write(job, file)) as shares:
+    if write is not table.write:
+        warn_of_missing_fonts(order.picture)
+    with _replacing(path) as file, closing(write(order, file)) as shares:
         for share in shares:
             if progress:
                 progress(share)

@@ -2,12 +2,12 @@
 
 from typing import BinaryIO
 
-from visualiser.export.job import Job, Progress
+from visualiser.export.order import Order, Progress
 from visualiser.views import theme
 
 
-def write(format: str, job: Job, file: BinaryIO) -> Progress:
-    figure = job.scene.freeze(job.picture.position_of(job.step))
+def write(format: str, order: Order, file: BinaryIO) -> Progress:
+    figure = order.scene.freeze(order.picture.position_of(order.step))
     with theme.applied():
         figure.savefig(file, format=format)
     yield 1.0

@@ -8,24 +8,24 @@ from typing import BinaryIO
 import numpy as np
 
 from visualiser.errors import InputError
-from visualiser.export.job import Job, Progress
+from visualiser.export.order import Order, Progress
 
 CELLS_AT_ONCE = 20_000
 
 
-def write(job: Job, file: BinaryIO) -> Progress:
-    traces, terms = job.picture.traces, job.picture.problem.terms
+def write(order: Order, file: BinaryIO) -> Progress:
+    traces, terms = order.picture.traces, order.picture.problem.terms
     if any(trace.run.problem.terms != terms for trace in traces):
         raise InputError("These runs have different terms, so each needs a CSV of its own.")
     several = len(traces) > 1
     # A heading starts with our word, so a spreadsheet never takes a column's name for a formula.
     headings = [f"{kind} {term}" for kind in ("theta", "gradient", "coefficient") for term in terms]
     file.write("\ufeff".encode())  # without this mark, Excel misreads UTF-8
-    file.write(_lines([["run"] * several + ["step", "cost", *headings]]))
+    file.write(_lines([[*(["run"] if several else []), "step", "cost", *headings]]))
 
     done, total = 0, sum(len(trace.run) for trace in traces)
     for number, trace in enumerate(traces, 1):
-        problem, name = trace.run.problem, [f"{number}: {trace.label}"] * several
+        problem, name = trace.run.problem, [f"{number}: {trace.label}"] if several else []
         at_once = max(CELLS_AT_ONCE // len(headings), 1)
         for first in range(0, len(trace.run), at_once):
             thetas = trace.run.thetas[first : first + at_once]

@@ -27,7 +27,7 @@ def panel_kinds(picture: Picture) -> list[tuple[Any, ...]]:
     """The class of each panel that the picture needs, with its arguments."""
     features = len(picture.data.x_names)
     has_boundary = features == 2 and picture.problem.model == "logistic"
-    problems = range(len(picture.kinds))
+    problems = range(len(picture.problems))
     kinds: dict[str, list[tuple[Any, ...]]] = {
         "fit": [(CurveFit if features == 1 else BoundaryFit if has_boundary else PredictedFit,)],
         "contour": [(Contour, index) for index in problems],
@@ -86,7 +86,7 @@ def compose(
     header = Header(picture.title, entries, Box(EDGE, top, width, height), counter_place)
 
     cells = layout.cells(area.inset(0, top + height + 4, 0, 0), len(panels))
-    if len(picture.kinds) == 2 and len(cells) == 4 and cells[1].top != cells[2].top:
+    if len(picture.problems) == 2 and len(cells) == 4 and cells[1].top != cells[2].top:
         cells = [cells[place] for place in (0, 2, 3, 1)]  # keep the two contours side by side
     return header, _place(picture, panels, cells)
 

@@ -31,18 +31,18 @@ class Contour(Panel):
 
     def frame(self, picture: Picture, box: Box) -> Framing:
         plane = self.plane = Plane.around(picture, self.index, box.width / box.height)
-        problem = picture.kinds[self.index]
+        problem = picture.problems[self.index]
         low, high = plane.centre - plane.reach, plane.centre + plane.reach
         x, y = (Scale(plane.label(problem, side), (low[side], high[side])) for side in (0, 1))
         remarks = [
             plane.note(picture, self.index),
-            "unequal axis scales" * (not plane.equal_scales),
+            "" if plane.equal_scales else "unequal axis scales",
         ]
         note = "; ".join(filter(None, remarks)) or "each point is one possible fit"
         return Framing("Cost J(θ)", note, x, y)
 
     def still(self, picture: Picture) -> Iterator[Artist]:
-        self.problem, self.through = picture.kinds[self.index], anchor(picture, self.index)
+        self.problem, self.through = picture.problems[self.index], anchor(picture, self.index)
         x, y, heights, levels = self.terrain()
         shades = relief()(np.linspace(0, 1, len(levels) + 1))
         filled = bands(x, y, heights, np.concatenate([[-1], levels, [np.inf]]))

@@ -37,7 +37,7 @@ class Convergence(Panel):
             return Framing("Convergence", note, self._time_scale(picture), y)
 
         # There is always room under the lowest line for its label.
-        lowest = min([heights.min(), *(each.exact.cost for each in picture.kinds if each.exact)])
+        lowest = min([heights.min(), *(each.exact.cost for each in picture.problems if each.exact)])
         if heights.max() > 30 * start:
             limits = _decades(np.append(heights, max(lowest, 1e-6 * start)), below=0.11)
             y = Scale("cost J (log scale)", limits, "log")
@@ -77,7 +77,7 @@ class Convergence(Panel):
             yield self.line(("lowest", index), across, [level, level], **theme.exact_line())
             if (
                 len(picture.optima) == 1
-                and all(each.exact for each in picture.kinds)
+                and all(each.exact for each in picture.problems)
                 and level < top
             ):
                 beneath = offset_copy(
@@ -104,6 +104,5 @@ class Convergence(Panel):
 def _decades(heights: Array, below: float = 0) -> Limits:
     low, high = np.log10([heights.min(), heights.max()])
     margin = max(0.04 * (high - low), 0.6 - (high - low) / 2, 0.15)
-    return float(10 ** (low - max(margin, below * (high - low)))), float(
-        10 ** min(high + margin, 305)
-    )
+    bottom, top = low - max(margin, below * (high - low)), min(high + margin, 305)
+    return float(10**bottom), float(10**top)

@@ -50,7 +50,7 @@ def left_margin(framing: Framing, cell: Box) -> float:
 def decorate(axes: Axes, framing: Framing, cell: Box, inner: Box) -> None:
     corners = [(inner.left, inner.top + inner.height), (inner.left + inner.width, inner.top)]
     axes.set_position(Bbox(_to_shares(axes.get_figure(root=True)).transform(corners)))
-    axes.set_axis_off() if framing.bare else axes.set_axis_on()
+    axes.axis("off" if framing.bare else "on")
     for side, scale, length in (("x", framing.x, inner.width), ("y", framing.y, inner.height)):
         axis = getattr(axes, f"{side}axis")
         if axis.get_scale() != scale.kind:

@@ -32,11 +32,14 @@ def plot(*runs: Any, step: int | None = None, size: Any = None, **choices: Any) 
     show_exact  False hides the exact solution.
     """
     picture = Picture.of(runs, **choices)
+    warn_of_missing_fonts(picture)
     return scene_for_export(picture, size).freeze(picture.position_of(step))
 
 
 def scene_for_export(picture: Picture, size: Any) -> Scene:
-    scene = Scene(picture, options.SIZE.check(size), counter=True, figure_class=ShownFigure)
+    return Scene(picture, options.SIZE.check(size), counter=True, figure_class=ShownFigure)
+
+
+def warn_of_missing_fonts(picture: Picture) -> None:
     if advice := fonts.advice_for(picture.data, picture.title):
         warnings.warn(advice, stacklevel=3)
-    return scene

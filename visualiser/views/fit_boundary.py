@@ -41,7 +41,7 @@ class BoundaryFit(Fit):
 
     def still(self, picture: Picture) -> Iterator[Artist]:
         self.begin(picture)
-        count = 60 if any(problem.degree > 1 for problem in picture.kinds) else 2
+        count = 60 if any(problem.degree > 1 for problem in picture.problems) else 2
         sides = (np.linspace(*scale.limits, count) for scale in (self.framing.x, self.framing.y))
         self._x, self._y = np.meshgrid(*sides)
         self._cases = np.column_stack([self._x.ravel(), self._y.ravel()])

@@ -37,7 +37,7 @@ class CurveFit(Fit):
         if problem.model == "logistic" and data.classes:
             label = f"P({data.y_name} = {data.classes.positive})"
             y = Scale(label, (-0.08, 1.08), names=((0, "0"), (0.5, "0.5"), (1, "1")))
-            if all(each.model == "logistic" for each in picture.kinds):
+            if all(each.model == "logistic" for each in picture.problems):
                 return self.framed(picture, "the sigmoid, and where it crosses 0.5", x, y)
             return self.framed(picture, "", x, Scale(label, (-0.4, 1.4), names=y.names))
 

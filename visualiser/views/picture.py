@@ -99,16 +99,16 @@ class Picture:
         return self.problem.data
 
     @cached_property
-    def kinds(self) -> tuple[Problem, ...]:
+    def problems(self) -> tuple[Problem, ...]:
         """One problem of each kind, in order. Each gets a contour of its own."""
-        return tuple({kind_of(run.problem): run.problem for run in self.runs}.values())
+        return tuple({run.problem.kind: run.problem for run in self.runs}.values())
 
     @cached_property
     def optima(self) -> list[Solution]:
         """The distinct exact fits, if they are on show. Scaling alone doesn't change one."""
         fits = {
             (each.model, each.degree, each.ridge, each.ridge and each.scaling): each.exact
-            for each in self.kinds
+            for each in self.problems
         }
         return [fit for fit in fits.values() if fit and self.show_exact]
 
@@ -143,11 +143,12 @@ class Picture:
         """The picture in words, for those who can't see it."""
         data, run = self.data, self.runs[0]
         names = [options.PANELS.choices[panel].lower() for panel in self.panels]
-        return (
-            f"Gradient descent fitting {data.y_name} by {listed(data.x_names)}. "
-            f"Panels: {listed(names)}. The cost goes from {number(run[0].cost)} to "
-            f"{number(run.cost)}. {run.verdict.headline}"
-        )
+        words = f"Gradient descent fitting {data.y_name} by {listed(data.x_names)}."
+        words += f" Panels: {listed(names)}."
+        if self.show_exact:
+            words += f" The cost goes from {number(run[0].cost)} to {number(run.cost)}."
+            words += f" {run.verdict.headline}"
+        return words
 
     @property
     def verdicts(self) -> list[str]:
@@ -190,10 +191,6 @@ def runs_in(subjects: Sequence[Any]) -> tuple[Run, ...]:
     if not runs:
         raise InputError("There is nothing to draw. Pass a run, from descend(problem).")
     return tuple(runs)
-
-
-def kind_of(problem: Problem) -> tuple[str, str, int, float]:
-    return problem.model, problem.scaling, problem.degree, problem.ridge
 
 
 def pair_of(problem: Problem, pair: Any) -> tuple[int, int]:

@@ -7,7 +7,7 @@ import numpy as np
 from visualiser.data.dataset import Array
 from visualiser.engine.problem import Problem
 from visualiser.text import subscript
-from visualiser.views.picture import Picture, Trace, kind_of
+from visualiser.views.picture import Picture, Trace
 
 MOST_SKEW = 20  # with equal scales, a valley more lopsided than this would be a row of stripes
 
@@ -22,7 +22,7 @@ class Plane:
     @classmethod
     def around(cls, picture: Picture, index: int, aspect: float) -> "Plane":
         """Centred on the optimum, and wide enough for every start."""
-        problem = picture.kinds[index]
+        problem = picture.problems[index]
         pair = pair_on(picture, index)
         centre = anchor(picture, index)[pair]
         traces = traces_on(picture, index)
@@ -88,13 +88,13 @@ class Plane:
         return f"θ{subscript(index)} ({name})"
 
     def note(self, picture: Picture, index: int) -> str:
-        problem = picture.kinds[index]
+        problem = picture.problems[index]
         remarks = []
-        if problem.scaling != "none" or len(picture.kinds) > 1:
+        if problem.scaling != "none" or len(picture.problems) > 1:
             remarks.append(f"θ for {problem.scaling_in_words} features")
-        if len({each.model for each in picture.kinds}) > 1:
+        if len({each.model for each in picture.problems}) > 1:
             remarks.append(problem.model)
-        if len({each.degree for each in picture.kinds}) > 1:
+        if len({each.degree for each in picture.problems}) > 1:
             remarks.append(f"degree {problem.degree}")
         if problem.ridge:
             remarks.append(f"ridge λ = {problem.ridge:.3g}")
@@ -107,13 +107,13 @@ class Plane:
 
 
 def traces_on(picture: Picture, index: int) -> list[Trace]:
-    kind = kind_of(picture.kinds[index])
-    return [trace for trace in picture.traces if kind_of(trace.run.problem) == kind]
+    kind = picture.problems[index].kind
+    return [trace for trace in picture.traces if trace.run.problem.kind == kind]
 
 
 def pair_on(picture: Picture, index: int) -> list[int]:
     """The pair that was asked for or else, intercept apart, the two terms that matter most."""
-    problem = picture.kinds[index]
+    problem = picture.problems[index]
     if picture.pair and max(picture.pair) < len(problem.terms):
         return list(picture.pair)
     if len(problem.terms) == 2:
@@ -124,7 +124,7 @@ def pair_on(picture: Picture, index: int) -> list[int]:
 
 def anchor(picture: Picture, index: int) -> Array:
     """The θ that the plane passes through: the optimum, or the last step where there is none."""
-    return (picture.kinds[index].exact or traces_on(picture, index)[0].run).theta
+    return (picture.problems[index].exact or traces_on(picture, index)[0].run).theta
 
 
 def curvature(problem: Problem, pair: list[int]) -> Array:

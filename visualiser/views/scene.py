@@ -65,9 +65,11 @@ class Scene:
             self.header, placements = compose(picture, self.panels, area, self._has_counter)
             self._place([self.header, *placements])
             # With no optimum, a slice passes through the run's last step, and that may have moved.
-            self._framed_for = None if all(each.exact for each in picture.kinds) else picture.runs
+            self._framed_for = (
+                None if all(each.exact for each in picture.problems) else picture.runs
+            )
         shown = (picture.show_exact, picture.marked_rows, picture.left_out)
-        self._data_looks = (picture.kinds, shown, self._framed_for)
+        self._data_looks = (picture.problems, shown, self._framed_for)
 
     def draw(self, position: float, probe: Solution | None = None) -> Pixels:
         """The picture at this position. The array is reused by the next call."""

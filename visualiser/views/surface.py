@@ -35,7 +35,7 @@ class Surface(Contour):
         return Framing("Cost J(θ)", self.plane.note(picture, self.index), across, up, shown)
 
     def still(self, picture: Picture) -> Iterator[Artist]:
-        self.problem, self.through = picture.kinds[self.index], anchor(picture, self.index)
+        self.problem, self.through = picture.problems[self.index], anchor(picture, self.index)
         side = np.linspace(-1, 1, MESH)
         grid = np.stack(np.meshgrid(side, side), axis=-1)
         costs = self._costs(grid.reshape(-1, 2))

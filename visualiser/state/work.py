@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from visualiser.app.settings import Recipe, Settings
-from visualiser.app.source import Source
 from visualiser.data.cases import as_cases
 from visualiser.data.dataset import Dataset
 from visualiser.data.editing import edit
@@ -15,7 +13,9 @@ from visualiser.engine.influence import influential_rows
 from visualiser.engine.models import model_for, problem_for
 from visualiser.engine.problem import Problem
 from visualiser.engine.run import Run
-from visualiser.views.picture import Picture, kind_of
+from visualiser.state.settings import Recipe, Settings
+from visualiser.state.source import Source
+from visualiser.views.picture import Picture
 
 SLICE = 0.02  # seconds of descent between one look at the user's input and the next
 
@@ -58,21 +58,17 @@ class Work:
             as_cases([settings.new_case], self.data)
 
     def _problem(self, data: Dataset, recipe: Recipe) -> Problem:
-        model = model_for(data, recipe.model)
-        kind = (model, recipe.scaling, recipe.degree, recipe.ridge)
+        kind = recipe.kind._replace(model=model_for(data, recipe.model))
         candidates = self._problems + self._known_problems
-        matches = (each for each in candidates if each.data is data and kind_of(each) == kind)
-        problem = next(matches, None) or problem_for(
-            data, model, scaling=recipe.scaling, degree=recipe.degree, ridge=recipe.ridge
-        )
+        matches = (each for each in candidates if each.data is data and each.kind == kind)
+        problem = next(matches, None) or problem_for(data, **kind._asdict())
         self._problems.append(problem)
         return problem
 
     def _run(self, recipe: Recipe) -> Descent | Run:
         problem = self._problem(self.data, recipe)
         for known, run in self._known_runs:
-            same_settings = repr(known.rule_settings) == repr(recipe.rule_settings)
-            if known == recipe and same_settings and run.problem.data is self.data:
+            if known == recipe and run.problem.data is self.data:
                 return run
         plan = make_plan(
             problem,

@@ -5,15 +5,16 @@ import os
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from visualiser.app.settings import GIVEN, OPENING, Settings, checked
-from visualiser.app.source import Source
+from visualiser.state.plain import checked, to_plain
+from visualiser.state.settings import GIVEN, OPENING, Settings
+from visualiser.state.source import Source
 
 VARIABLE = "VISUALISER_OPENING"
 
 
 @dataclass(frozen=True)
 class Opening:
-    settings: dict[str, Any] = field(default_factory=OPENING.to_plain)
+    settings: dict[str, Any] = field(default_factory=lambda: to_plain(OPENING))
     file: str | None = None  # these paths are absolute, since kernels start in another folder
     sheet: str | None = None
     encoding: str | None = None

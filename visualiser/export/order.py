@@ -16,7 +16,7 @@ HOLD = 2.0  # seconds on the last frame
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class Order:
     picture: Picture
     size: tuple[int, int] = options.SIZE.default
     frames: int = options.FRAMES.default
@@ -33,4 +33,4 @@ class Job:
 
 
 Progress = Generator[float, None, None]  # the share that is done; closing it cancels
-Writer = Callable[[Job, BinaryIO], Progress]
+Writer = Callable[[Order, BinaryIO], Progress]

@@ -1,0 +1,138 @@
+"""Everything that the user has chosen. Links, lessons and the command line all come to this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from visualiser import limits, options
+from visualiser.engine import rules
+from visualiser.engine.problem import Kind
+from visualiser.engine.run import Run
+
+GIVEN = "given"  # data named on the command line, or passed in from Python
+UPLOAD = "upload"
+IN_LESSON = "lesson"  # a table that a lesson brings with it
+MOST_PINS = 4
+MOST_EDITS = 2_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make one run from a dataset. None leaves the choice to the engine."""
+
+    model: str | None = None
+    scaling: str = options.SCALING.default
+    degree: int = options.DEGREE.default
+    ridge: float = options.RIDGE.default
+    rule: str | rules.Rule = options.RULE.default
+    batch_size: int = options.BATCH_SIZE.default
+    learning_rate: float | None = None
+    iterations: int | None = None
+    tolerance: float = options.TOLERANCE.default
+    start: tuple[float, ...] | None = None
+    # Only Python can set these, so they never travel in a link or a lesson.
+    rule_settings: Mapping[str, Any] = field(default_factory=dict)
+    label: str = ""  # set on a student's recorded path, which can't be run again
+
+    @classmethod
+    def of(cls, run: Run) -> "Recipe":
+        problem, plan = run.problem, run.plan
+        own = dict(plan.settings)
+        is_ours = plan.rule in rules.BY_NAME.values()
+        size = options.BATCH_SIZE.default
+        return cls(
+            **problem.kind._asdict(),
+            rule=plan.rule_name if is_ours else plan.rule,
+            batch_size=own.pop("batch_size", size) if plan.rule is rules.minibatch else size,
+            learning_rate=plan.learning_rate,
+            iterations=plan.iterations if plan.limit_was_given else None,
+            tolerance=plan.tolerance,
+            start=tuple(plan.start.tolist()) if plan.start.any() else None,
+            rule_settings=own,
+            label=plan.label,
+        )
+
+    @property
+    def recipe(self) -> "Recipe":
+        """Just these fields, even of Settings."""
+        return Recipe(**{each.name: getattr(self, each.name) for each in fields(Recipe)})
+
+    @property
+    def kind(self) -> Kind:
+        return Kind(self.model, self.scaling, self.degree, self.ridge)
+
+    @property
+    def keywords_for_rule(self) -> dict[str, Any]:
+        size = {"batch_size": self.batch_size} if self.rule == "minibatch" else {}
+        return {**size, **self.rule_settings}
+
+
+@dataclass(frozen=True)
+class Settings(Recipe):
+    data: str = "houses"  # an example's name or one of the three above; never a path
+    x: tuple[str, ...] | None = None
+    y: str | None = None
+    positive: str | None = None
+    edits: Mapping[int, tuple[float, ...] | None] = field(default_factory=dict)
+    pins: tuple[Recipe, ...] = ()
+    panels: tuple[str, ...] = options.PANELS.default
+    pair: tuple[int, int] | None = None
+    by: str = options.BY.default
+    show_exact: bool = True
+    mark_influential: bool = False
+    new_case: tuple[float, ...] | None = None
+    step: int | None = None  # None is the end
+
+    @property
+    def columns(self) -> tuple[Any, ...]:
+        return self.data, self.x, self.y, self.positive
+
+    def changed(self, **changes: Any) -> "Settings":
+        """With these changes, and without the earlier choices that they make meaningless."""
+        defaults = Settings()
+        differing = (name for name, value in changes.items() if value != getattr(self, name))
+        outdated = {name for change in differing for name in _OUTDATES.get(change, ())}
+        if self.label and outdated:
+            outdated |= {"rule", "label"}
+        if self.step == 0 and changes.get("show_exact", self.show_exact):
+            outdated.add("step")  # at the start there is no path, so a change wouldn't show
+        changed = replace(self, **{name: getattr(defaults, name) for name in outdated} | changes)
+        if "pins" in changes or changed.kind == self.kind:
+            return changed
+        return replace(
+            changed, pins=tuple(self._kept_in_the_race(pin, changed) for pin in changed.pins)
+        )
+
+    def _kept_in_the_race(self, pin: Recipe, changed: "Settings") -> Recipe:
+        """A rival has another rule, at that rule's own rate. A race is on one problem."""
+        if pin.rule == self.rule or pin.learning_rate or pin.kind != self.kind:
+            return pin
+        return replace(
+            changed.recipe,
+            rule=pin.rule,
+            batch_size=pin.batch_size,
+            rule_settings=pin.rule_settings,
+            learning_rate=None,
+        )
+
+
+# The first sight is unscaled, because its ellipses and curving path are more telling than circles.
+OPENING = Settings(scaling="none")
+
+_FOR_A_COST = ("learning_rate", "step")
+_FOR_A_THETA = (*_FOR_A_COST, "start", "pair")
+_FOR_A_DATASET = (*_FOR_A_THETA, "edits", "pins", "new_case")
+_OUTDATES = {
+    "x": _FOR_A_DATASET,
+    "y": (*_FOR_A_DATASET, "model", "positive"),
+    "positive": (*_FOR_A_DATASET, "model"),
+    "model": _FOR_A_COST,
+    "scaling": (*_FOR_A_COST, "start"),
+    "degree": _FOR_A_THETA,
+    "ridge": _FOR_A_COST,
+    "rule": (*_FOR_A_COST, "rule_settings"),
+}
+
+
+def refuse_too_many_edits(count: int) -> None:
+    limits.refuse_above(MOST_EDITS, count, "edited points", "Edit the file itself instead.")
