@@ -85,7 +85,8 @@ def offer(menu: ipywidgets.Widget, choices: Any, value: Any) -> None:
         with menu.hold_sync():
             menu.options = tuple(choices)
             menu.value = value
-    menu.value = value
+    elif menu.value != value:
+        menu.value = value
 
 
 def move_slider(slider: ipywidgets.Widget, low: float, high: float, value: float) -> None:

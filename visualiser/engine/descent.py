@@ -132,7 +132,8 @@ class Descent:
             while not self.finished and (began := time.perf_counter()) < deadline:
                 self._take(min(self._stride, self.plan.iterations - self.steps))
                 # Checking many steps at once is cheap, but a slow step is not worth wasting.
-                if time.perf_counter() - began < 0.0002:
+                took = time.perf_counter() - began
+                if took < 0.0002 or (took < 0.002 and self._stride < self.steps / 20):
                     self._stride *= 2
 
     def _take(self, count: int) -> None:

@@ -47,7 +47,9 @@ class Logistic(Problem):
         signed *= 1 - 2 * self.y
         self.signed = signed  # weights @ signed gives every row's miss
         self._extents = np.maximum(signed.max(axis=1), -signed.min(axis=1))
-        self._blocks = [signed[:, rows] for rows in algebra.blocks(self.rows, len(self.terms))]
+        self._blocks = [
+            signed[:, rows] for rows in algebra.blocks(self.rows, len(self.terms), 65_536)
+        ]
         self._mean_to_theta = self.to_weights / self.rows
         self._passes: dict[bytes, Pass] = {}
 
