@@ -161,14 +161,15 @@ def _on_its_way(run: "Run") -> Verdict:
 
     if _overshoots(run):
         reason = f"{_rate(run)} overshoots the valley floor at each step, and {needs}"
-        return Verdict("zigzagging", "Zigzagging, but on its way.", f"{reason}{_try_rate(run)}.")
+        cure = _try_rate(run) or "; allow more, or try a smaller rate for a smoother path"
+        return Verdict("zigzagging", "Zigzagging, but on its way.", f"{reason}{cure}.")
     if _has_levelled_off(run) and (error := _worst_error(run)):
         reason = f"The cost has levelled off, but {error}: {needs}{_advice(run)}."
         return Verdict("flat", "Flat, but not finished.", reason)
     if run.iterations >= 10 and needed > max(10 * run.iterations, 1000):
         return Verdict("crawling", "Crawling.", f"At {_rate(run)} {needs}{_advice(run)}.")
-    reason = f"It stopped after {counted(run.iterations, 'step')}, and at {_rate(run)} {needs}."
-    return Verdict("unfinished", "On its way.", reason)
+    reason = f"It stopped after {counted(run.iterations, 'step')}, and at {_rate(run)} {needs}"
+    return Verdict("unfinished", "On its way.", f"{reason}; allow more iterations.")
 
 
 def _unfinished_rule(run: "Run") -> Verdict:
