@@ -51,7 +51,8 @@ class Linear(Problem):
         return (errors**2).sum(axis=-1) / 2
 
     def _misfit_gradient(self, theta: Array) -> Array:
-        errors = theta.dot(self._small_columns) - self._small_y  # .dot is quicker to call than @
+        errors = theta.dot(self._small_columns)  # .dot is quicker to call than @
+        errors -= self._small_y
         return errors.dot(self._small_x)
 
     def misfit_root(self, weights: Array) -> Array:

@@ -32,9 +32,12 @@ class Stepper:
         self.failure: InputError | None = None
         self._problem = problem
         self._name = rule_name(rule)
-        seen = problem if rule is batch else self._watched  # batch never picks rows
+        # Batch picks no rows, so it needs no watching; and numpy multiplies quicker by an array.
+        seen, rate = (
+            (problem, np.array(learning_rate)) if rule is batch else (self._watched, learning_rate)
+        )
         try:
-            steps = rule(seen, start.copy(), learning_rate, **settings)
+            steps = rule(seen, start.copy(), rate, **settings)
         except Exception as error:
             raise self._explain(error) from error
         if not isinstance(steps, Generator):
