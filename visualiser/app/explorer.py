@@ -42,6 +42,8 @@ def explore(*subjects: Any, **choices: Any) -> "Explorer":
     number of runs of one dataset. With runs, `panels`, `pair`, `by` and `show_exact` are as for
     `plot`.
     """
+    if "title" in choices:
+        raise InputError("The widget has no title. Its Export controls give a picture one.")
     first = subjects[0] if subjects else None
     runs: Sequence[Run] = ()
     source = None
@@ -60,8 +62,6 @@ def explore(*subjects: Any, **choices: Any) -> "Explorer":
         source, settings = Source.read(first), Settings(data=GIVEN)
 
     session = Session(settings, source, runs)
-    if "title" in choices:
-        raise InputError("The widget has no title. Its Export controls give a picture one.")
     if choices:
         picture = Picture.of(session.picture.runs, **choices)
         chosen = {name: getattr(picture, name) for name in ("panels", "pair", "by", "show_exact")}
@@ -94,7 +94,7 @@ class Explorer(ipywidgets.Box):
         session.on_refresh.append(self._arrange)
         session.refresh()
 
-        classes = ["gd-app", *NO_MATHS, "gd-page" if is_page else "gd-cell"]
+        classes = ["gd-app", *NO_MATHS, *(["gd-page"] if is_page else [])]
         super().__init__([self._lay_out()], _dom_classes=classes)
 
     @property

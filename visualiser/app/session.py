@@ -56,7 +56,7 @@ class Session:
         self.message, self.is_error = "", False
         self.busy = ""  # what we are waiting for, if anything
         self.refreshing = False
-        self.requests = 0  # counts calls of `show`
+        self.requests = 0  # counts calls of `submit`
         self.playhead: int | None = None  # the step on screen, while playing
         self.wanted: Request | None = None  # asked for, but not on screen
         self.settings = settings

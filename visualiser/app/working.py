@@ -44,7 +44,7 @@ def step_html(run: Run, step: int) -> str:
     rows = run.rows_used(step + 1)
     count = problem.rows if rows is None else len(rows)
     gradient, sums = problem.gradient(before, rows), textbook.error_sums(problem, before, rows)
-    is_ours = run.plan.rule in rules.BY_NAME.values()
+    is_ours = rules.is_built_in(run.plan.rule)
     is_plain = run.is_batch or run.plan.rule is rules.minibatch
     if is_ours or is_plain:
         update = UPDATES["batch" if run.is_batch else run.plan.rule_name]

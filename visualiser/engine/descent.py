@@ -72,7 +72,7 @@ def make_plan(
         )
     if not callable(rule):
         rule = rules.BY_NAME[options.RULE.check(rule)]
-    if rule in rules.BY_NAME.values():
+    if rules.is_built_in(rule):
         settings = _checked_settings(rule, settings)
     theta = starting_theta(problem, start)
     within: float = options.TOLERANCE.check(tolerance)
@@ -120,11 +120,11 @@ class Descent:
         self._thetas = [plan.start[None]]
         self._run: Run | None = None
         self._stride = 1
-        self._overflowed = False
-        journey = max(float(problem.distance(plan.start)), 1)
+        self._blew_up = False
+        journey = float(problem.distance(plan.start))
         can_blow_up = plan.tolerance and problem.distant_curvature
-        self._too_far = BLOWN_UP * journey if can_blow_up else math.inf
-        self.finished = plan.iterations == 0 or bool(self._arrived(problem.distance(plan.start)))
+        self._too_far = BLOWN_UP * max(journey, 1) if can_blow_up else math.inf
+        self.finished = plan.iterations == 0 or bool(self._arrived(journey))
 
     def advance(self, seconds: float = math.inf) -> None:
         deadline = time.perf_counter() + seconds
@@ -144,7 +144,7 @@ class Descent:
         stops = np.flatnonzero(overflowed | blown_up | self._arrived(distances))
         if len(stops):
             last = stops[0]
-            self._overflowed = bool(overflowed[last] or blown_up[last])
+            self._blew_up = bool(overflowed[last] or blown_up[last])
             thetas = thetas[: last if overflowed[last] else last + 1]
         self._thetas.append(thetas)
         self._run = None
@@ -177,5 +177,5 @@ class Descent:
         if self._run is None:
             self._thetas = [np.concatenate(self._thetas)]
             rows_used = self._stepper.rows_used
-            self._run = Run(self.problem, self.plan, self._thetas[0], rows_used, self._overflowed)
+            self._run = Run(self.problem, self.plan, self._thetas[0], rows_used, self._blew_up)
         return self._run

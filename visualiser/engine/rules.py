@@ -85,3 +85,7 @@ BY_NAME: dict[str, Rule] = {
     "adam": adam,
     "newton": newton,
 }
+
+
+def is_built_in(rule: Rule) -> bool:
+    return rule in BY_NAME.values()

@@ -47,7 +47,7 @@ class Step(Solution):
     """The state after `index` steps. `rows` are those that led to it, or None for all."""
 
     def __init__(self, problem: Problem, theta: Array, index: int, rows: np.ndarray | None) -> None:
-        super().__init__(problem, theta, np.dot(theta, problem.to_weights.T))
+        super().__init__(problem, theta)
         self.index = index
         self.rows = rows
 
@@ -131,7 +131,7 @@ class Run(Step):
     @cached_property
     def is_batch(self) -> bool:
         """Whether this is plain batch descent, even if it was written by someone else."""
-        if self.plan.rule in rules.BY_NAME.values():
+        if rules.is_built_in(self.plan.rule):
             return self.plan.rule is rules.batch
         if not self.iterations:
             return False

@@ -15,7 +15,7 @@ class Solution:
     def __init__(self, problem: "Problem", theta: Array, weights: Array | None = None) -> None:
         self.problem = problem
         self.theta = theta
-        self.weights = problem.to_weights @ theta if weights is None else weights
+        self.weights = theta.dot(problem.to_weights.T) if weights is None else weights
 
     @property
     def coefficients(self) -> Array:

@@ -59,7 +59,7 @@ def redundancy(problem: Problem) -> str:
 
 def _fault_in_rule(run: "Run") -> str:
     """What seems wrong with a rule of the user's own. Another rate wouldn't cure it."""
-    if run.plan.rule in rules.BY_NAME.values():
+    if rules.is_built_in(run.plan.rule):
         return ""
     moves = np.diff(run.thetas[:3], axis=0)
     if len(moves) and run.rows is None and moves[0] @ run[0].gradient > 0:

@@ -31,7 +31,8 @@ def write(order: Order, file: BinaryIO) -> Progress:
 
     frames = []
     for position in positions:
-        report = Report(first.run, int(first.step_at(position)))
+        # Only descent's column changes from frame to frame.
+        report = Report(first.run, int(first.step_at(position)), show_exact=False)
         frames.append(
             {
                 "position": position,

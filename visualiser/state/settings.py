@@ -38,7 +38,7 @@ class Recipe:
     def of(cls, run: Run) -> "Recipe":
         problem, plan = run.problem, run.plan
         own = dict(plan.settings)
-        is_ours = plan.rule in rules.BY_NAME.values()
+        is_ours = rules.is_built_in(plan.rule)
         size = options.BATCH_SIZE.default
         return cls(
             **problem.kind._asdict(),

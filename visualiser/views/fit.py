@@ -67,9 +67,8 @@ class Fit(Panel):
 
     def rows_in_use(self, picture: Picture, position: float) -> Iterator[Artist]:
         for index, trace in enumerate(picture.traces):
-            rows = trace.run.rows_used(int(np.ceil(trace.step_at(position))))
-            if rows is not None:
-                places = self.places(picture, rows[:200])
+            if (rows := trace.rows_at(position)) is not None:
+                places = self.places(picture, rows)
                 yield self.line(("in use", index), *places, **theme.badge(trace.colour, 10))
 
     def legend(self, picture: Picture) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -63,10 +63,9 @@ class PredictedFit(Fit):
             problem, theta = trace.run.problem, trace.theta_at(position)
             style = theme.dots(trace.colour, self._size - 1)
             yield self.line(("run", index), self._across, self._predicted(problem, theta), **style)
-            rows = trace.run.rows_used(int(np.ceil(trace.step_at(position))))
-            if rows is not None:
-                heights = self._at(problem, theta, picture.data.x[rows[:200]])
-                across = self._observed(picture.problem, rows[:200])
+            if (rows := trace.rows_at(position)) is not None:
+                heights = self._at(problem, theta, picture.data.x[rows])
+                across = self._observed(picture.problem, rows)
                 yield self.line(("in use", index), across, heights, **theme.badge(trace.colour))
         if probe:
             heights = self._predicted(probe.problem, probe.theta)

@@ -18,6 +18,7 @@ from visualiser.views import theme
 from visualiser.views.naming import labels
 
 STEPS_DRAWN_IN_FULL = 240
+MOST_ROWS_IN_USE = 200  # that are picked out
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,11 @@ class Trace:
         step, share = divmod(self.step_at(position), 1)
         theta = self.run.thetas[int(step)]
         return theta + share * (self.run.thetas[int(step) + 1] - theta) if share else theta
+
+    def rows_at(self, position: float) -> np.ndarray | None:
+        """The rows that the step under way is using, or None if it uses them all."""
+        rows = self.run.rows_used(int(np.ceil(self.step_at(position))))
+        return None if rows is None else rows[:MOST_ROWS_IN_USE]
 
     @cached_property
     def steps(self) -> np.ndarray:
