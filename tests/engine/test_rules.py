@@ -91,7 +91,7 @@ def test_a_students_rule_may_update_in_place():
     start = np.array([1.0, -1.0])
     theirs = gd.descend(tiny(), in_place, start=start)
     ours = gd.descend(tiny(), start=start)
-    assert (theirs.thetas == ours.thetas).all()
+    assert_allclose(theirs.thetas, ours.thetas, rtol=0, atol=1e-12)
     assert list(start) == [1, -1]
     assert theirs.forecast == ours.forecast
     assert gd.descend(tiny(), in_place, learning_rate=0.361, iterations=50).status == "diverged"

@@ -21,6 +21,7 @@ from visualiser import limits, options
 from visualiser.data.dataset import Array
 from visualiser.engine import defaults, rules
 from visualiser.engine.forecast import steps_needed
+from visualiser.engine.leaps import LONGEST, Leaper, can_leap
 from visualiser.engine.problem import Problem
 from visualiser.engine.run import Plan, Run
 from visualiser.engine.stepper import Stepper
@@ -116,10 +117,13 @@ class Descent:
     def __init__(self, problem: Problem, plan: Plan) -> None:
         self.problem, self.plan = problem, plan
         self.steps = 0
-        self._stepper = Stepper(problem, plan.rule, plan.start, plan.learning_rate, plan.settings)
+        self._stepper: Leaper | Stepper
+        if can_leap(problem, plan):
+            self._stepper, self._stride = Leaper(problem, plan), LONGEST - 1
+        else:
+            self._stepper, self._stride = Stepper(problem, plan), 1
         self._thetas = [plan.start[None]]
         self._run: Run | None = None
-        self._stride = 1
         self._blew_up = False
         journey = float(problem.distance(plan.start))
         can_blow_up = plan.tolerance and problem.distant_curvature

@@ -14,7 +14,6 @@ from visualiser.engine.forecast import Forecast, forecast
 from visualiser.engine.problem import Problem
 from visualiser.engine.report import Report
 from visualiser.engine.solution import Solution
-from visualiser.engine.stepper import rule_name
 from visualiser.engine.verdict import Verdict, verdict
 
 Status = Literal["converged", "diverged", "unfinished"]
@@ -35,7 +34,8 @@ class Plan:
 
     @property
     def rule_name(self) -> str:
-        return rule_name(self.rule)
+        function = getattr(self.rule, "func", self.rule)  # the one inside a partial
+        return getattr(function, "__name__", type(self.rule).__name__)
 
     @property
     def close_enough(self) -> float:

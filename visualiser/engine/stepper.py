@@ -14,30 +14,25 @@ from visualiser import limits
 from visualiser.data.dataset import Array
 from visualiser.engine.problem import Problem
 from visualiser.engine.rules import Rule, batch
+from visualiser.engine.run import Plan
 from visualiser.errors import InputError
 
 
 class Stepper:
-    def __init__(
-        self,
-        problem: Problem,
-        rule: Rule,
-        start: Array,
-        learning_rate: float,
-        settings: dict[str, Any],
-    ) -> None:
+    def __init__(self, problem: Problem, plan: Plan) -> None:
         self.taken = 0
         self._watched = _Watched(problem)
         self.rows_used = self._watched.rows_used
         self.failure: InputError | None = None
         self._problem = problem
-        self._name = rule_name(rule)
+        self._name = plan.rule_name
+        rule, learning_rate = plan.rule, plan.learning_rate
         # Batch picks no rows, so it needs no watching; and numpy multiplies quicker by an array.
         seen, rate = (
             (problem, np.array(learning_rate)) if rule is batch else (self._watched, learning_rate)
         )
         try:
-            steps = rule(seen, start.copy(), rate, **settings)
+            steps = rule(seen, plan.start.copy(), rate, **plan.settings)
         except Exception as error:
             raise self._explain(error) from error
         if not isinstance(steps, Generator):
@@ -128,10 +123,6 @@ class _Watched:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._problem, name)
-
-
-def rule_name(rule: Rule) -> str:
-    return getattr(getattr(rule, "func", rule), "__name__", type(rule).__name__)
 
 
 def _definition(rule: Rule) -> str:
