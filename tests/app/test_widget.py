@@ -136,7 +136,8 @@ def test_changes_that_overlap_slow_work_all_take_effect(monkeypatch):
     async def hurried_user():
         explorer = shown("page-speed")
         fields, session = explorer.controls.fields, explorer.session
-        for name, value in {"degree": "25", "tolerance": "0", "iterations": "200000"}.items():
+        slow = {"rule": "momentum", "degree": "25", "tolerance": "0", "iterations": "200000"}
+        for name, value in slow.items():
             fields[name].value = value
         while not session.work.unfinished:
             await asyncio.sleep(0.001)

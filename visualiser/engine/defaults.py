@@ -8,7 +8,7 @@ import numpy as np
 from visualiser import limits, options
 from visualiser.data.dataset import Array
 from visualiser.engine import rules
-from visualiser.engine.forecast import steps_needed
+from visualiser.engine.forecast import FOR_EVER, distances_after, steps_needed
 from visualiser.engine.problem import Problem
 from visualiser.text import round_down
 
@@ -62,11 +62,12 @@ def iterations(
         return min(most, FEWER_STEPS if tolerance else SHORT_RUN)
     if learning_rate * problem.largest_curvature < 0.2:  # the cure for a timid rate is not waiting
         most = min(most, FEWER_STEPS)
-    needed = steps_needed(problem, learning_rate, start, tolerance or options.TOLERANCE.default)
-    if needed is None:
-        return SHORT_RUN
-    if needed > most * (1 if problem.model == "linear" else 2):  # logistic's is an estimate
-        return 4 * SHORT_RUN
-    if not tolerance:
-        return min(max(2 * needed, SHORT_RUN), most)
-    return most if rule is rules.batch else min(max(2 * needed, 20 * SHORT_RUN), most)
+    close_enough = tolerance or options.TOLERANCE.default
+    reach = most if problem.model == "linear" else 2 * most  # logistic's forecast is an estimate
+    soon, ever = distances_after(np.array([reach, FOR_EVER]), problem, learning_rate, start)
+    if soon > close_enough:
+        return 4 * SHORT_RUN if ever <= close_enough else SHORT_RUN
+    if tolerance and rule is rules.batch:
+        return most
+    needed = steps_needed(problem, learning_rate, start, close_enough) or 0
+    return min(max(2 * needed, 20 * SHORT_RUN if tolerance else SHORT_RUN), most)

@@ -73,7 +73,7 @@ def make_plan(
         )
     if not callable(rule):
         rule = rules.BY_NAME[options.RULE.check(rule)]
-    if rules.is_built_in(rule):
+    if settings and rules.is_built_in(rule):
         settings = _checked_settings(rule, settings)
     theta = starting_theta(problem, start)
     within: float = options.TOLERANCE.check(tolerance)

@@ -12,6 +12,8 @@ from visualiser.data.dataset import Array
 from visualiser.engine.problem import Problem
 from visualiser.text import counted, number
 
+FOR_EVER = 1e300  # steps
+
 
 @dataclass(frozen=True)
 class Forecast:
@@ -49,27 +51,13 @@ def forecast(problem: Problem, learning_rate: float, start: Array, tolerance: fl
 def steps_needed(
     problem: Problem, learning_rate: float, start: Array, tolerance: float
 ) -> int | None:
-    if problem.exact is None:
-        return None
+    def arrived(steps: Array) -> np.ndarray:
+        return distances_after(steps, problem, learning_rate, start) <= tolerance
+
     if problem.distance(start) <= tolerance:
         return 0
-    curvatures, axes = problem.valley
-    if learning_rate >= 2 / curvatures[0]:
-        return None
-    optimum = problem.exact.theta
-    offsets = axes @ (start - optimum)
-    shares = learning_rate * curvatures
-    with np.errstate(divide="ignore"):  # a share of exactly 1 arrives in one step
-        log_factors = np.log1p(np.where(shares < 1, -shares, shares - 2))
-
-    def arrived(steps: Array) -> Array:
-        with np.errstate(over="ignore"):
-            left = np.exp(steps[:, None] * log_factors) * offsets
-        left[:, shares > 1] *= (1 - 2 * (steps % 2))[:, None]  # an overshoot changes sides
-        return problem.distance(optimum + left @ axes) <= tolerance
-
     # Find the order of magnitude, then close in on the first step that has arrived.
-    steps: Array = np.concatenate([2.0 ** np.arange(64), np.geomspace(1e20, 1e300, 57)])
+    steps: Array = np.concatenate([2.0 ** np.arange(64), np.geomspace(1e20, FOR_EVER, 57)])
     if not (found := arrived(steps)).any():
         return None
     while True:
@@ -83,3 +71,16 @@ def steps_needed(
     # A zigzag can dip inside the tolerance a little before it stays there.
     steps = np.maximum(high - np.arange(64.0)[::-1], 1)
     return int(steps[np.argmax(arrived(steps))])
+
+
+def distances_after(steps: Array, problem: Problem, learning_rate: float, start: Array) -> Array:
+    """How far from the optimum descent will be, after each of these numbers of steps."""
+    curvatures, axes = problem.valley
+    if problem.exact is None or learning_rate >= 2 / curvatures[0]:
+        return np.full(len(steps), np.inf)
+    optimum, shares = problem.exact.theta, learning_rate * curvatures
+    with np.errstate(divide="ignore", over="ignore"):  # a share of exactly 1 arrives in one step
+        log_factors = np.log1p(np.where(shares < 1, -shares, shares - 2))
+        left = np.exp(steps[:, None] * log_factors) * (axes @ (start - optimum))
+    left[:, shares > 1] *= (1 - 2 * (steps % 2))[:, None]  # an overshoot changes sides
+    return problem.distance(optimum + left @ axes)

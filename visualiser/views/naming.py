@@ -11,6 +11,11 @@ _DRAGGED = ("rate", "start", "steps")
 
 def labels(runs: Sequence[Run], live: bool = False) -> list[str]:
     """A name for each run that says how it differs from the others."""
+    if len(runs) == 1:
+        plan = runs[0].plan
+        return [
+            plan.label or "gradient descent" + f" ({plan.rule_name})" * (plan.rule_name != "batch")
+        ]
     facts = [_facts(run) for run in runs]
     keys = dict.fromkeys(key for each in facts for key in each)
     differing = [key for key in keys if len({each.get(key) for each in facts}) > 1]
@@ -19,11 +24,6 @@ def labels(runs: Sequence[Run], live: bool = False) -> list[str]:
     if len(differing) > 1 and "steps" in differing:
         differing.remove("steps")
     names = [", ".join(each[key] for key in differing if key in each) for each in facts]
-    if len(runs) == 1:
-        plan = runs[0].plan
-        return [
-            plan.label or "gradient descent" + f" ({plan.rule_name})" * (plan.rule_name != "batch")
-        ]
     names = [name or f"run {count}" for count, name in enumerate(names, 1)]
     if live and not runs[0].plan.label:
         steady = [facts[0][key] for key in differing if key in facts[0] and key not in _DRAGGED]

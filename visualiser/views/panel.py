@@ -9,7 +9,6 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
-from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.text import Text
 
@@ -17,6 +16,7 @@ from visualiser.data.dataset import Array
 from visualiser.engine.solution import Solution
 from visualiser.views import fonts, theme
 from visualiser.views.layout import Box
+from visualiser.views.line import Line
 from visualiser.views.picture import Picture
 
 Limits = tuple[float, float]
@@ -74,11 +74,11 @@ class Panel(ABC):
         """Entries for the figure's legend, beyond the runs and the exact solution."""
         return iter(())
 
-    def line(self, name: Hashable, x: Any, y: Any, **style: Any) -> Line2D:
+    def line(self, name: Hashable, x: Any, y: Any, **style: Any) -> Line:
         key = (name, *style.values())
         if key not in self._artists:
             with theme.applied():
-                self._keep(key, Line2D([], [], **style))
+                self._keep(key, Line([], [], **style))
         self._artists[key].set_data(x, y)
         return self._artists[key]
 

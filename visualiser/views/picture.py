@@ -18,6 +18,7 @@ from visualiser.views import theme
 from visualiser.views.naming import labels
 
 STEPS_DRAWN_IN_FULL = 240
+SHARES = np.linspace(0, 1, 100)  # of the rest of a run, on a log scale, at which steps are drawn
 MOST_ROWS_IN_USE = 200  # that are picked out
 
 
@@ -51,7 +52,7 @@ class Trace:
         last = self.run.iterations
         if last <= 2 * STEPS_DRAWN_IN_FULL + 20:
             return np.arange(last + 1)
-        later = np.geomspace(STEPS_DRAWN_IN_FULL, last, 100).round().astype(int)
+        later = np.rint(STEPS_DRAWN_IN_FULL * (last / STEPS_DRAWN_IN_FULL) ** SHARES).astype(int)
         return np.unique(np.concatenate([np.arange(STEPS_DRAWN_IN_FULL), later - 1, later]))
 
     @cached_property

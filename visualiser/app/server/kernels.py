@@ -36,8 +36,16 @@ class OurKernelOnly(KernelSpecManager):
         )
 
 
+class Unwatched(AsyncMappingKernelManager):
+    """Jupyter reads every message a second time, to find idle kernels. The Pool has no need to."""
+
+    def start_watching_activity(self, kernel_id: str) -> None:
+        kernel: Any = self.get_kernel(kernel_id)
+        kernel.execution_state = "idle"  # a websocket won't open while it is "starting"
+
+
 def manager(scratch: Path) -> AsyncMappingKernelManager:
-    return AsyncMappingKernelManager(
+    return Unwatched(
         # A restarted kernel has no widget in it, so a dead one stays dead and the page says so.
         config=Config(KernelRestarter=Config(restart_limit=0)),
         kernel_spec_manager=OurKernelOnly(),

@@ -1,21 +1,40 @@
 """The program that each visitor's kernel runs: ipykernel, less what a page has no use for."""
 
+# ruff: noqa: E402
 import logging
+import os
 import sys
+from typing import Any
+
+# A debugger and a code completer, which would cost every visitor memory. Both are optional.
+sys.modules.update(debugpy=None, jedi=None)  # type: ignore[call-overload]
+# Repeating each move of a control keeps several browsers in step, but a page has only one.
+os.environ["JUPYTER_WIDGETS_ECHO"] = "0"
+
+import comm
+from ipykernel.ipkernel import IPythonKernel
+from ipykernel.kernelapp import IPKernelApp
+from traitlets.config import Config
+
+
+class Kernel(IPythonKernel):
+    def _publish_status(self, status: str, channel: str, parent: Any = None) -> None:
+        # A page has no busy light, and this news would hold up the picture. Widgets do need "idle".
+        if status != "busy":
+            super()._publish_status(status, channel, parent)
+
+
+class App(IPKernelApp):
+    kernel_class = Kernel
+
+    def init_control(self, context: Any) -> None:
+        super().init_control(context)
+        self.shell_channel_thread = None  # it relays messages to subshells, and a page has none
 
 
 def main() -> None:
-    # A debugger and a code completer, which would cost every visitor memory. Both are optional.
-    sys.modules.update(debugpy=None, jedi=None)  # type: ignore[call-overload]
-
-    import comm
-    from ipykernel.kernelapp import IPKernelApp
-    from traitlets.config import Config
-
     # With no stream class, what is printed goes to the server's terminal and not to the visitor.
-    app = IPKernelApp.instance(
-        outstream_class=None, config=Config(HistoryManager={"enabled": False})
-    )
+    app = App.instance(outstream_class=None, config=Config(HistoryManager={"enabled": False}))
     app.initialize()
 
     import ipywidgets  # noqa: F401

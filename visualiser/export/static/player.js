@@ -5,7 +5,17 @@ async function unpack(bytes) {
   const writer = inflater.writable.getWriter();
   writer.write(bytes);
   writer.close();
-  return new Uint32Array(await new Response(inflater.readable).arrayBuffer());
+  // Gathering the chunks here is quicker than having a Response do it.
+  const reader = inflater.readable.getReader();
+  const chunks = [];
+  for (let next; !(next = await reader.read()).done; ) chunks.push(next.value);
+  const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  let filled = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, filled);
+    filled += chunk.length;
+  }
+  return new Uint32Array(whole.buffer);
 }
 
 class Screen {

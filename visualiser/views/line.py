@@ -1,0 +1,56 @@
+"""A Line2D that is quick to draw again with new data.
+
+Line2D spends longer working out its style than Agg does drawing it. A panel's lines never change
+their style, so each is asked once what it tells the renderer, and that is repeated.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.lines import Line2D
+from matplotlib.path import Path
+from matplotlib.transforms import Transform
+
+Stroke = Callable[[Path, Transform], None]
+
+
+class Line(Line2D):
+    _rehearsal: "Rehearsal | None" = None
+
+    def draw(self, renderer: Any) -> None:
+        if not self.get_animated():  # it is in a finished Figure, which its owner may restyle
+            super().draw(renderer)
+            return
+        points = np.array(self.get_data(), dtype=float).T
+        if not len(points):
+            return
+        if self._rehearsal is None or self._rehearsal.renderer is not renderer:
+            self._rehearsal = Rehearsal(renderer)
+            super().draw(self._rehearsal)
+        transform = self.get_transform()
+        path, affine = Path(transform.transform_non_affine(points)), transform.get_affine()
+        for stroke in self._rehearsal.strokes:
+            stroke(path, affine)
+
+
+class Rehearsal(RendererBase):
+    """Draws nothing, but notes how to make each stroke on the real renderer, along any path."""
+
+    def __init__(self, renderer: RendererAgg) -> None:
+        super().__init__()
+        self.renderer = renderer
+        self.strokes: list[Stroke] = []
+
+    def points_to_pixels(self, points: Any) -> Any:
+        return self.renderer.points_to_pixels(points)
+
+    def draw_path(self, gc: Any, *_: Any) -> None:
+        draw = self.renderer.draw_path
+        self.strokes.append(lambda path, affine: draw(gc, path, affine))
+
+    def draw_markers(self, gc: Any, marker: Path, size: Transform, *rest: Any) -> None:
+        draw, fill = self.renderer.draw_markers, rest[-1]
+        self.strokes.append(lambda path, affine: draw(gc, marker, size, path, affine, fill))
