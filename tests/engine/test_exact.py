@@ -202,13 +202,27 @@ def test_a_sentinel_value_is_not_taken_for_separation(sentinel):
     assert_allclose(exact.coefficients, oracle.params, rtol=1e-4)
 
 
-def test_overlapping_classes_are_never_called_separable_at_a_high_degree():
+@pytest.mark.parametrize("far", [1e7, 999_999_999])
+@pytest.mark.parametrize("seed", range(12))
+def test_a_far_row_on_the_right_side_changes_nothing(seed, far):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(80, 1 + seed % 3))
+    y = 2 * x[:, 0] + random.logistic(size=80) > 0
+    oracle = sm.Logit(y, sm.add_constant(x)).fit(disp=False)
+    outlier = np.r_[far, x[0, 1:]]
+    exact = gd.Logistic(gd.load(x=[*x, outlier], y=[*y, True])).exact
+    assert_allclose(exact.coefficients, oracle.params, rtol=0, atol=1e-6)
+
+
+@pytest.mark.parametrize("column", [3, 10, 12, 13, 16])
+def test_overlapping_classes_at_a_high_degree_get_an_optimum_or_a_refusal(column):
     x, y = load_breast_cancer(return_X_y=True)
-    data = gd.load(x=x[:, 13], y=y)
-    costs = [gd.Logistic(data, degree=degree).exact.cost for degree in (4, 5, 6)]
-    assert costs == sorted(costs, reverse=True)
+    data, costs = gd.load(x=x[:, column], y=y), []
     with pytest.raises(gd.InputError, match="nearly separable"):
-        gd.descend(gd.Logistic(data, degree=10))
+        for degree in range(4, 25):
+            costs.append(gd.Logistic(data, degree=degree).exact.cost)
+    assert len(costs) >= 5
+    assert costs == sorted(costs, reverse=True)  # one more term can only help
 
 
 def test_collinear_terms_in_wild_units_still_get_an_optimum():

@@ -1,6 +1,7 @@
 """The linear algebra that both models share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,18 @@ def triangle(parts: Iterable[Array]) -> Array:
     if len(small) > width:
         return triangle([small])
     return np.vstack([small, np.zeros((width - len(small), width))])
+
+
+def quick_triangle(parts: Callable[[], Iterable[Array]]) -> Array:
+    """`triangle`, ten times sooner if the columns are so distinct that XᵀX keeps nine digits.
+
+    That is ample for a curvature, which only steers. It is not used to solve for coefficients.
+    """
+    products: Any = sum(part.T @ part for part in parts())
+    strengths = np.linalg.eigvalsh(products)
+    if strengths[0] > max(1e-6 * strengths[-1], 1e-200):
+        return np.linalg.cholesky(products, upper=True)
+    return triangle(parts())
 
 
 def split_directions(matrix: Array, noise: Array) -> tuple[Array, Array]:

@@ -115,7 +115,7 @@ class Logistic(Problem):
             odds = np.exp(-np.abs(weights @ block))
             return (block * (np.sqrt(odds) / (1 + odds))).T  # √(h(1 − h))
 
-        return algebra.triangle(map(weighted, self._blocks)) / math.sqrt(self.rows)
+        return algebra.quick_triangle(lambda: map(weighted, self._blocks)) / math.sqrt(self.rows)
 
     def _solve(self) -> Array | None:
         weights, self.exact_steps = newton.solve(self)  # there is no closed form
@@ -128,7 +128,9 @@ class Logistic(Problem):
 
     @cached_property
     def summary(self) -> Array:
-        return algebra.triangle(block.T for block in self._blocks) / math.sqrt(self.rows)
+        return algebra.quick_triangle(lambda: map(np.transpose, self._blocks)) / math.sqrt(
+            self.rows
+        )
 
     @property
     def distant_curvature(self) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 
 from visualiser.data.dataset import Array
 from visualiser.engine import algebra
+from visualiser.engine.features import EPSILON
 from visualiser.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 MOST_STEPS = 1_000  # ordinary data take under ten
 MOST_HALVINGS = 40
+MOST_ROUNDING = 1e-5  # in log-odds; with more, we can't vouch for an answer
 SAMPLE = 10_000  # rows
 
 
@@ -33,30 +35,31 @@ def solve(problem: "Logistic") -> tuple[Array | None, int]:
     if cost > math.log(2):  # the cost at zero, so the sample misled us
         cost, gradient = evaluate(weights := np.zeros_like(weights))
     for steps in range(head_start + 1, MOST_STEPS):
-        root = algebra.triangle([problem.misfit_root(weights) @ curved, penalty_root @ curved])
-        if not (np.abs(root.diagonal()) > 1e-100).all():
+        root = problem.misfit_root(weights)
+        if problem.ridge or problem.flat_directions.size:
+            root = algebra.triangle([root @ curved, penalty_root @ curved])
+        rounding = EPSILON * np.abs(weights).sum()  # of each miss; a far outlier makes it large
+        if rounding > MOST_ROUNDING or not (np.abs(root.diagonal()) > 1e-100).all():
             break
         step = -curved @ np.linalg.solve(root, np.linalg.solve(root.T, gradient @ curved))
-        # Towards an optimum the steps vanish. Without one, some miss always falls by 1 or more.
-        if np.abs(step @ problem.signed).max() < 1e-6:
+        # Towards an optimum the misses settle. Without one, some miss always falls by 1 or more.
+        misses, moves = np.array([weights, step]) @ problem.signed
+        if (np.abs(moves) < max(1e-7, 30 * rounding) * (1 + np.abs(misses))).all():
             return weights + step, steps
-        if _separates(problem, step) or _separates(problem, weights):
+        if _separates(problem, step, moves) or _separates(problem, weights, misses):
             return None, steps
 
-        promised = -gradient @ step
         for _ in range(MOST_HALVINGS):
-            if (trial := evaluate(weights + step))[0] <= cost * (1 + 1e-12):
+            if (trial := evaluate(weights + step))[0] <= cost * (1 + 1e-12) + rounding:
                 break
             step /= 2
-        # A far outlier's miss never stops moving, but what is left to gain is lost in rounding.
-        if promised < 1e-17 or (trial[0] >= cost and promised < 1e-13 and -gradient @ step < 1e-17):
-            return weights, steps
-        if trial[0] > cost * (1 + 1e-12):
+        else:
             break
         weights, (cost, gradient) = weights + step, trial
     raise InputError(
-        "These classes are so nearly separable that the arithmetic can't find the optimum, or tell "
-        'whether there is one. Lower "degree", use fewer columns, or add "ridge".'
+        "These classes are so nearly separable, or one row is so far from the rest, that the "
+        'arithmetic can\'t find the optimum, or tell whether there is one. Lower "degree", use '
+        'fewer columns, look for a mistyped number, or add "ridge".'
     )
 
 
@@ -73,10 +76,9 @@ def _head_start(problem: "Logistic") -> tuple[Array, int]:
     return np.zeros(len(problem.terms)), 0
 
 
-def _separates(problem: "Logistic", direction: Array) -> bool:
+def _separates(problem: "Logistic", direction: Array, misses: Array) -> bool:
     """Whether going this way helps some rows and harms none, so that it pays for ever."""
     if problem.ridge and 0 < problem.y.mean() < 1:
         return False
-    misses = direction @ problem.signed
-    rounding = 10 * problem.standard.noise @ np.abs(direction)
+    rounding = min(10 * problem.standard.noise @ np.abs(direction), MOST_ROUNDING)
     return bool(misses.max() <= rounding < -misses.min())
