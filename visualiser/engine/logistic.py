@@ -19,6 +19,7 @@ from visualiser.errors import InputError
 LARGE_TABLE = 20_000  # cells; from here on, a pass over the rows is worth remembering
 MOST_REMEMBERED = 4_000_000  # numbers
 LANDSCAPE_ROWS = 1_000
+BLOCK = 65_536  # rows; their misses and odds stay in the processor's cache
 # Past e⁴⁰, adding 1 changes nothing in a float. So this cap stops overflow, and alters no result.
 CAP = 40.0
 
@@ -47,9 +48,7 @@ class Logistic(Problem):
         signed *= 1 - 2 * self.y
         self.signed = signed  # weights @ signed gives every row's miss
         self._extents = np.maximum(signed.max(axis=1), -signed.min(axis=1))
-        self._blocks = [
-            signed[:, rows] for rows in algebra.blocks(self.rows, len(self.terms), 65_536)
-        ]
+        self._blocks = np.hsplit(signed, range(BLOCK, self.rows, BLOCK))
         self._mean_to_theta = self.to_weights / self.rows
         self._passes: dict[bytes, Pass] = {}
 
@@ -92,7 +91,7 @@ class Logistic(Problem):
         return found
 
     def one_pass(self, weights: Array) -> Pass:
-        """Cost and gradient together, in blocks that stay in the processor's cache."""
+        """Cost and gradient together."""
         cost, gradient = 0.0, np.zeros(len(weights))
         is_moderate = np.abs(weights) @ self._extents < CAP  # so no miss can reach the cap
         for block in self._blocks:
