@@ -94,6 +94,26 @@ def test_a_50_mb_upload(visit, tmp_path):
     expect(ui.cell("size", 2)).to_have_text("3", timeout=120_000)
 
 
+def test_an_upload_gives_way_to_an_example(visit, tmp_path):
+    ui = visit()
+    ui.app.locator("input[type=file]").set_input_files(large_csv(tmp_path))
+    bar = ui.app.locator(".gd-intake progress")
+    expect(bar).to_be_visible()
+    ui.choose("Example", "Anscombe's quartet")
+    expect(bar).to_be_hidden()
+    assert bar.evaluate("bar => bar.value < bar.max")
+    ui.wait_to_show(ui.scene_of(gd.descend(gd.Linear(gd.load("anscombe")))))
+
+
+def test_an_upload_gives_way_to_another(visit, tmp_path):
+    ui = visit()
+    ui.app.locator("input[type=file]").set_input_files(large_csv(tmp_path))
+    expect(ui.app.locator(".gd-intake progress")).to_be_visible()
+    ui.upload("flats.csv", FLATS)
+    expect(ui.app.locator(".gd-preview")).to_contain_text("flats.csv")
+    expect(ui.app.locator(".gd-intake progress")).to_be_hidden()
+
+
 def test_a_link_and_a_reload_restore_the_scene(visit):
     ui = visit(permissions=["clipboard-read", "clipboard-write"])
     ui.choose("Example", "Anscombe's quartet")

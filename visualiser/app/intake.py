@@ -18,8 +18,12 @@ class Intake(anywidget.AnyWidget):
     def __init__(self, session: Session, **traits: Any) -> None:
         super().__init__(**traits)
         self.on_file: Callable[[Upload], None] = lambda upload: None
-        self._received = bytearray()
+        self._received: bytearray | None = None  # None while no file is wanted
         self.on_msg(session.jobs.guarded(self._receive))
+
+    def cancel(self) -> None:
+        """Refuse the rest of any file that is on its way."""
+        self._received = None
 
     def _receive(self, _: Any, piece: dict[str, Any], buffers: list[memoryview]) -> None:
         """The browser sends its next piece only when it hears that this one was accepted."""
@@ -27,6 +31,8 @@ class Intake(anywidget.AnyWidget):
         try:
             if piece["offset"] == 0:
                 self._received = bytearray()
+            if self._received is None:
+                return
             size = max(piece["size"], len(self._received) + len(buffers[0]))
             limits.refuse_above(limits.FILE_BYTES, size, "bytes in the file", "Use a part of it.")
             if piece["offset"] != len(self._received):
@@ -36,5 +42,5 @@ class Intake(anywidget.AnyWidget):
         finally:
             self.send({"accepted": accepted})
         if len(self._received) >= piece["size"]:
-            content, self._received = bytes(self._received), bytearray()
+            content, self._received = bytes(self._received), None
             self.on_file(Upload(str(piece["name"])[:200], content))

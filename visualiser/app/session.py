@@ -42,6 +42,7 @@ class Request:
     reframe: Reframe = Reframe.NOW
     is_new_scene: bool = False  # a lesson, a link or a file: not to be undone
     is_new_table: bool = False  # if its columns can't be fitted, the pickers keep showing them
+    prepared: Work | None = None  # may hold the runs already
 
 
 class Session:
@@ -107,7 +108,7 @@ class Session:
 
     def _set_up(self, request: Request) -> Job:
         source, settings = request.source, request.settings
-        make = partial(Work, source, settings, self.work)
+        make = partial(Work, source, settings, request.prepared or self.work)
         if request.reframe is Reframe.NOW and _is_large(source, settings):
             work = yield from self.working("Working…", make)
         else:

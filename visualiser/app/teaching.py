@@ -97,10 +97,10 @@ class Teaching:
         self._asking = paragraphs(*scene.split("\n\n")) + in_bold
         self._answering = in_bold + paragraphs(*answer.split("\n\n"))
         self.lessons[name], self.name = lesson, name
-        self._revealed = Request(answered.source, revealed, is_new_scene=True)
+        self._revealed = Request(answered.source, revealed, is_new_scene=True, prepared=answered)
         opening = restored or replace(settings, show_exact=False, step=settings.step or 0)
         shown = source if opening.data == settings.data else session.source_of(opening)
-        session.submit(Request(shown, opening, is_new_scene=True))
+        session.submit(Request(shown, opening, is_new_scene=True, prepared=asked))
 
     def _go_on(self) -> None:
         if self.session.settings.show_exact:

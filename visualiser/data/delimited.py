@@ -97,8 +97,8 @@ def _decode(name: str, content: bytes, encoding: str | None) -> tuple[bytes, str
         notes.append(f"The file isn't Unicode, and was read as {used.name}.{advice}")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\0", "")
-    return (text if text.endswith("\n") else text + "\n").encode(errors="replace"), used.name, notes
+    utf8 = text.encode(errors="replace").replace(b"\0", b"")
+    return utf8 if utf8.endswith(b"\n") else utf8 + b"\n", used.name, notes
 
 
 def _find_separator(name: str, text: bytes) -> tuple[str, Layout]:

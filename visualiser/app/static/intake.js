@@ -14,11 +14,19 @@ function render({ model, el }) {
   let answer = () => {};
   model.on("msg:custom", ({ accepted }) => answer(accepted));
 
-  async function send(file) {
-    if (!file || !progress.hidden) return;
+  // A newer file stops the one before it, as soon as the piece in flight has been answered.
+  let newest;
+  let sending = Promise.resolve();
+  function send(file) {
+    if (!file) return;
+    newest = file;
+    return (sending = sending.then(() => sendPieces(file)).catch(console.error));
+  }
+
+  async function sendPieces(file) {
     Object.assign(progress, { hidden: false, max: file.size || 1, value: 0 });
     try {
-      for (let offset = 0; offset === 0 || offset < file.size; offset += PIECE) {
+      for (let offset = 0; file === newest && offset < (file.size || 1); offset += PIECE) {
         const bytes = await file.slice(offset, offset + PIECE).arrayBuffer();
         const accepted = new Promise((resolve) => (answer = resolve));
         model.send({ name: file.name, size: file.size, offset }, undefined, [bytes]);
