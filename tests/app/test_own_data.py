@@ -8,7 +8,7 @@ import openpyxl
 from playwright.sync_api import expect
 
 import visualiser as gd
-from browsing import serving
+from browsing import serving, wait_until
 from samples import houses, large_csv
 from visualiser.data.load import Upload
 
@@ -94,12 +94,26 @@ def test_a_50_mb_upload(visit, tmp_path):
     expect(ui.cell("size", 2)).to_have_text("3", timeout=120_000)
 
 
+def begin_slow_upload(ui, folder):
+    """Its pieces after the first wait for the page's `carryOn()`."""
+    ui.page.evaluate("""() => {
+        const gate = new Promise((resolve) => (window.carryOn = resolve));
+        File.prototype.slice = function (from, to) {
+            const piece = Blob.prototype.slice.call(this, from, to);
+            return from ? { arrayBuffer: () => gate.then(() => piece.arrayBuffer()) } : piece;
+        };
+    }""")
+    ui.app.locator("input[type=file]").set_input_files(large_csv(folder))
+    bar = ui.app.locator(".gd-intake progress")
+    wait_until(lambda: bar.evaluate("bar => bar.value"))
+    return bar
+
+
 def test_an_upload_gives_way_to_an_example(visit, tmp_path):
     ui = visit()
-    ui.app.locator("input[type=file]").set_input_files(large_csv(tmp_path))
-    bar = ui.app.locator(".gd-intake progress")
-    expect(bar).to_be_visible()
+    bar = begin_slow_upload(ui, tmp_path)
     ui.choose("Example", "Anscombe's quartet")
+    ui.page.evaluate("carryOn()")
     expect(bar).to_be_hidden()
     assert bar.evaluate("bar => bar.value < bar.max")
     ui.wait_to_show(ui.scene_of(gd.descend(gd.Linear(gd.load("anscombe")))))
@@ -107,11 +121,11 @@ def test_an_upload_gives_way_to_an_example(visit, tmp_path):
 
 def test_an_upload_gives_way_to_another(visit, tmp_path):
     ui = visit()
-    ui.app.locator("input[type=file]").set_input_files(large_csv(tmp_path))
-    expect(ui.app.locator(".gd-intake progress")).to_be_visible()
+    bar = begin_slow_upload(ui, tmp_path)
     ui.upload("flats.csv", FLATS)
+    ui.page.evaluate("carryOn()")
     expect(ui.app.locator(".gd-preview")).to_contain_text("flats.csv")
-    expect(ui.app.locator(".gd-intake progress")).to_be_hidden()
+    expect(bar).to_be_hidden()
 
 
 def test_a_link_and_a_reload_restore_the_scene(visit):
