@@ -42,12 +42,16 @@ def interrupt(ui, example, rate, begin):
 def rows():
     with chromium() as browser, TemporaryDirectory() as folder:
         path = Case("logistic", MILLION, features=3).write_csv(Path(folder))
-        houses = EXAMPLES["houses"].title
+        houses, launches = EXAMPLES["houses"].title, EXAMPLES["challenger"].title
         with our_page(browser, path) as (ui, _):
             picker = ui.app.locator("input[type=file]")
             # The example to begin from, the learning rate to set first, and the job.
             jobs = {
-                "A million steps": (houses, "0.00001", lambda: ui.type("Iterations", "1000000")),
+                "A million logistic steps": (
+                    launches,
+                    "1e-5",
+                    lambda: ui.type("Iterations", "1000000"),
+                ),
                 "Logistic descent, a million rows": (path.name, "", lambda: ui.type("α =", "0.1")),
                 "Choosing a million rows": (houses, "", lambda: ui.field("Example").press("Home")),
                 "Exporting a GIF": (houses, "", ui.button("Export GIF").click),
