@@ -29,13 +29,13 @@ def test_leaps_land_on_the_rules_steps(seed, share_of_limit):
     plan = {
         "learning_rate": share_of_limit * 2 / problem.largest_curvature,
         "start": seed % 2 * problem.from_weights @ np.full(len(problem.terms), problem.unit),
-        "iterations": 3500,
+        "iterations": 4500,
         "tolerance": 0,
     }
     leapt, stepped = gd.descend(problem, **plan), gd.descend(problem, one_at_a_time, **plan)
     # Each parameter is held to its own size, however small its units make it.
     sizes = np.abs(stepped.thetas).max(axis=0)
-    assert_allclose(leapt.thetas / sizes, stepped.thetas / sizes, rtol=0, atol=1e-10)
+    assert_allclose(leapt.thetas / sizes, stepped.thetas / sizes, rtol=0, atol=1e-11)
 
 
 @pytest.mark.parametrize("rate", [0.01, 0.1, 0.3])

@@ -182,6 +182,19 @@ def test_our_own_descent_passes(model, scaling):
         assert "single precision" not in str(report)
 
 
+@pytest.mark.parametrize("share_of_limit", [1e-6, 0.01, 0.5, 0.9999])
+@pytest.mark.parametrize("scaling", ["standard", "minmax", "none"])
+def test_our_own_long_linear_runs_pass(scaling, share_of_limit):
+    tables = [gd.load(name) for name in ("houses", "galton", "anscombe", "iris")]
+    for data in [*tables, *(random_problem(seed, "linear").data for seed in range(4))]:
+        problem = gd.Linear(data, scaling)
+        rate = share_of_limit * 2 / problem.largest_curvature
+        run = gd.descend(problem, learning_rate=rate, iterations=4500, tolerance=0)
+        report = gd.check(problem, run.thetas.copy(), learning_rate=rate)
+        assert report.ok
+        assert "single precision" not in str(report)
+
+
 @pytest.mark.parametrize("bug", ["", "plus"])
 def test_steps_that_are_lost_in_rounding_prove_nothing(bug):
     problem = houses()

@@ -21,7 +21,7 @@ from visualiser import limits, options
 from visualiser.data.dataset import Array
 from visualiser.engine import defaults, rules
 from visualiser.engine.forecast import steps_needed
-from visualiser.engine.leaps import LONGEST, Leaper, can_leap
+from visualiser.engine.leaps import FIRST, Leaper, can_leap
 from visualiser.engine.problem import Problem
 from visualiser.engine.run import Plan, Run
 from visualiser.engine.stepper import Stepper
@@ -119,7 +119,7 @@ class Descent:
         self.steps = 0
         self._stepper: Leaper | Stepper
         if can_leap(problem, plan):
-            self._stepper, self._stride = Leaper(problem, plan), LONGEST - 1
+            self._stepper, self._stride = Leaper(problem, plan), FIRST
         else:
             self._stepper, self._stride = Stepper(problem, plan), 1
         self._thetas = [plan.start[None]]

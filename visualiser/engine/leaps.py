@@ -1,12 +1,7 @@
-"""The steps of batch descent on a linear problem, many at a time.
+"""The steps of batch descent on a linear problem, thousands at a time.
 
-On a bowl with Hessian H, each step multiplies the gradient by the same matrix, I − αH. So the n
-steps from any θ add up to a single one, whose learning rate is a matrix:
-
-    θ − S·∇J(θ),   where   S = α·[I + (I − αH) + … + (I − αH)ⁿ⁻¹]
-
-That leap turns the last n steps into the next n all at once. They are the steps of `rules.batch`,
-up to rounding, and come about fifty times sooner.
+On a bowl with Hessian H, each move is the one before it, multiplied by I − αH. So one move gives
+all that follow. The rule then checks every step at once, and what rounding has cost is put back.
 """
 
 from collections.abc import Iterator
@@ -19,27 +14,35 @@ from visualiser.engine.problem import Problem
 from visualiser.engine.run import Plan
 from visualiser.errors import InputError
 
-LONGEST = 1_024  # steps; rounding grows with the length of a leap
-MOST_TERMS = 100  # with more, multiplying matrices costs more than a short run does
+FIRST, LONGEST = 128, 2_048  # steps in a leap
+MOST_TERMS = 32  # with more, multiplying matrices costs about as much as stepping
 
 
-def leaps(problem: Problem, start: Array, learning_rate: float) -> Iterator[Array]:
-    """Step 1, then steps 2 and 3, then 4 to 7, and so on."""
-    thetas = start[None]
-    rate = learning_rate * np.eye(len(start))  # S
-    shrink = np.eye(len(start)) - learning_rate * problem.hessian(start)  # (I − αH)ⁿ
+def leaps(problem: Problem, theta: Array, learning_rate: float) -> Iterator[Array]:
+    """Each is some more θ, one to a row. In here they are one to a column, which is quicker."""
+    powers = [np.eye(len(theta)) - learning_rate * problem.hessian(theta)]  # to the 1, 2, 4, 8…
+    length = FIRST
     while True:
-        later = thetas - problem.gradient(thetas) @ rate
-        yield later
-        if len(later) < LONGEST:
-            thetas = np.concatenate([thetas, later])
-            rate, shrink = rate + rate @ shrink, shrink @ shrink
-        else:
-            thetas = later
+        while 2 ** len(powers) < length:
+            powers.append(powers[-1] @ powers[-1])
+
+        moves = -learning_rate * problem.gradient(theta)[:, None]
+        for power in powers:
+            moves = np.concatenate([moves, power @ moves], axis=1)
+        path = np.concatenate([theta[:, None], moves], axis=1).cumsum(axis=1)
+
+        landings = next(rules.batch(problem, path[:, :-1].T, learning_rate)).T
+        slips = np.subtract(landings, path[:, 1:], order="C")
+        for index, power in enumerate(powers):  # a slip lives on in later steps, as a move does
+            slips[:, 2**index :] += power @ slips[:, : -(2**index)]
+        thetas = (path[:, 1:] + slips).T
+
+        yield thetas
+        theta, length = thetas[-1], LONGEST
 
 
 def can_leap(problem: Problem, plan: Plan) -> bool:
-    """An unstable rate is left to the rule, because S would overflow before θ does."""
+    """An unstable rate is left to the rule, because the powers of I − αH would overflow."""
     return (
         plan.rule is rules.batch
         and problem.model == "linear"
