@@ -8,7 +8,7 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy.optimize import approx_fprime, linprog
-from sklearn.datasets import load_breast_cancer
+from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
 
@@ -231,3 +231,36 @@ def test_collinear_terms_in_wild_units_still_get_an_optimum():
     data = gd.load(x=np.c_[start, start + length, length], y=length / 10 + random.normal(size=30))
     costs = [gd.Linear(data, scaling, degree=2).exact.cost for scaling in SCALINGS]
     assert costs == pytest.approx([costs[0]] * 3)
+
+
+def test_rare_categories_are_judged_as_a_linear_programme_judges_them():
+    outcomes = set()
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        rows, rare = random.integers(40, 300), random.integers(1, 8)
+        x = np.c_[random.normal(size=rows), random.random((rows, rare)) < 0.03]
+        y = x @ random.normal(size=1 + rare) + random.logistic(size=rows) > 0
+        outcomes.add(found := gd.Logistic(gd.load(x=x, y=y)).exact is None)
+        assert found == is_separable(x, y), seed
+    assert outcomes == {True, False}
+
+
+def test_pixels_that_are_nearly_always_blank_set_some_digits_apart():
+    x, digit = load_digits(return_X_y=True)
+    assert is_separable(x, digit == 9)
+    assert gd.Logistic(gd.load(x=x, y=digit == 9)).exact is None
+
+
+def test_a_rare_category_with_one_label_is_named():
+    random = np.random.default_rng(0)
+    columns = {"age": random.normal(size=500), "twin": np.arange(500) < 3}
+    won = (columns["age"] + random.logistic(size=500) > 0) | columns["twin"]
+    run = gd.descend(gd.Logistic(gd.load(columns | {"won": won}, x=list(columns))))
+    assert run.verdict.reason.startswith("3 rows can be predicted perfectly from “twin”,")
+    assert "The classes are separable" not in repr(run)
+
+
+def test_a_far_row_does_not_make_a_curve_seem_to_separate():
+    data = gd.load(x=[*np.arange(1, 11) / 10, -9_999_999], y=np.arange(11) % 2)
+    with pytest.raises(gd.InputError, match="far from the rest"):
+        gd.descend(gd.Logistic(data, degree=2))

@@ -1,9 +1,11 @@
 """Faults that people report in programs like this one."""
 
 import json
+import re
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
 import visualiser as gd
@@ -111,3 +113,26 @@ def test_a_target_far_from_zero():
     assert run.status == "converged"
     assert_allclose(run.coefficients, run.problem.exact.coefficients, rtol=1e-5)
     assert run.cost == pytest.approx(run.problem.exact.cost, rel=0.01)
+
+
+def national_accounts():
+    return gd.Linear(gd.load(sm.datasets.macrodata.load_pandas().data, y="unemp"))
+
+
+def test_the_cures_for_a_very_narrow_valley_work():
+    problem = national_accounts()
+    assert "try momentum, or Newton's method" in gd.descend(problem).verdict.reason
+    assert [gd.descend(problem, rule).status for rule in ("momentum", "newton")] == [
+        "converged"
+    ] * 2
+
+
+def test_the_rate_that_is_printed_as_stable_is():
+    problem = national_accounts()
+    printed = re.search(r"Any rate below (\S+) is stable", repr(gd.descend(problem)))[1]
+    assert gd.descend(problem, learning_rate=float(printed), iterations=9).status == "unfinished"
+
+
+def test_a_far_logistic_start_is_blamed():
+    run = gd.descend(gd.Logistic(gd.load("penguins")), start=[1e5] * 3, iterations=1000)
+    assert "start nearer zero" in run.verdict.reason

@@ -246,3 +246,8 @@ def test_importing_loads_no_widgets_and_plotting_no_pyplot():
         "gd.plot(run); assert not {'matplotlib.pyplot', 'ipywidgets'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_years_have_no_comma():
+    figure = gd.plot(run_on(gd.load(x=[1971, 1985, 2003, 2020], y=[1, 3, 2, 5])))
+    assert "2000" in [label.get_text() for label in figure.axes[0].get_xticklabels()]

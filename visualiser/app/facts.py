@@ -9,7 +9,7 @@ from visualiser.engine import textbook
 from visualiser.engine.influence import cooks_distances
 from visualiser.errors import InputError
 from visualiser.state.work import Work
-from visualiser.text import listed, number
+from visualiser.text import listed, number, round_down
 
 PLACEHOLDER = re.compile(r"\{(?:pin([1-4])\.)?(\w+)\}")
 
@@ -25,7 +25,7 @@ FACTS: dict[str, Fact] = {
     "verdict": lambda run, _: str(run.verdict),
     "needed": lambda run, _: run.forecast.iterations and run.forecast.steps_in_words,
     "limit": lambda run, _: run.forecast.largest_stable_rate,
-    "best_rate": lambda run, _: run.forecast.best_rate,
+    "best_rate": lambda run, _: run.forecast.best_rate and round_down(run.forecast.best_rate, 3),
     "narrowness": lambda run, _: run.problem.narrowness,
     "start_cost": lambda run, _: run[0].cost,
     "start_intercept": lambda run, _: run[0].coefficients[0],

@@ -10,9 +10,9 @@ from visualiser import options
 from visualiser.app.parts import Parts, move_slider
 from visualiser.app.session import Reframe
 from visualiser.engine import defaults, rules
-from visualiser.engine.report import forecast_words
+from visualiser.engine.remarks import forecast_words
 from visualiser.engine.run import Run
-from visualiser.text import number
+from visualiser.text import number, round_down
 
 NOTCH = 0.01  # of a decade
 SLOWEST_ECHO = 5.0  # seconds
@@ -84,10 +84,10 @@ def _marks(run: Run, low: float, high: float) -> str:
     if best:
         html += f'<i class="gd-best" style="left:{place(best)}"></i>'
     if best and forecast.is_exact:
-        facts += f'<b class="gd-good">best {number(best, 3)}</b>'
+        facts += f'<b class="gd-good">best {number(round_down(best, 3))}</b>'
     else:  # logistic has a stretch that is not guaranteed, but may settle
         html += f'<i class="gd-risky" style="left:{place(safe)}"></i>'
-        facts += f'<b class="gd-good">safe to {number(safe, 3)}</b>'
+        facts += f'<b class="gd-good">safe to {number(round_down(safe, 3))}</b>'
     if limit:
         html += f'<i class="gd-unsafe" style="left:{place(limit)}"></i>'
         facts += f'<b class="gd-limit">limit {number(limit, 3)}</b>'

@@ -5,7 +5,8 @@ from html import escape
 from visualiser.app import working
 from visualiser.app.parts import Parts, set_class, show
 from visualiser.engine.problem import Problem
-from visualiser.engine.report import Report, notes, prediction_words
+from visualiser.engine.remarks import notes, prediction_words
+from visualiser.engine.report import Report
 from visualiser.markup import heading, paragraphs
 from visualiser.text import counted, listed, number
 from visualiser.views.composition import panel_kinds

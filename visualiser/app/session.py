@@ -18,7 +18,7 @@ from visualiser.engine.run import Run
 from visualiser.errors import InputError
 from visualiser.state.settings import GIVEN, IN_LESSON, UPLOAD, Settings
 from visualiser.state.source import Source
-from visualiser.state.work import SLICE, Work
+from visualiser.state.work import Work
 
 GLANCE = 0.012  # seconds of descent for a moving control: with the drawing, one screen frame
 PATIENCE = 0.08  # and any other control
@@ -130,7 +130,7 @@ class Session:
     def _follow(self, request: Request) -> Job:
         """Draw what there is, finish the runs, and draw again."""
         rested = time.perf_counter() + REST
-        self._draw(reframe=request.reframe is Reframe.NOW)
+        self._publish(reframe=request.reframe is Reframe.NOW)
         if request.is_new_scene:
             for listener in self.on_open:
                 listener()
@@ -140,22 +140,21 @@ class Session:
             except InputError as failure:  # in the user's own rule; show how far it got
                 self.say(str(failure), is_error=True)
                 yield from self._finish()
-            self._draw(reframe=request.reframe is Reframe.NOW)
+            self._publish(reframe=request.reframe is Reframe.NOW)
         if request.reframe is Reframe.AT_REST:
             yield max(rested - time.perf_counter(), 0)
-            self._draw(reframe=True)
+            self._publish(reframe=True)
 
     def _finish(self) -> Job:
         drawn = time.perf_counter()
-        self.work.advance(SLICE)
-        while self.work.unfinished:
+        for _ in self.work.finish():
             if time.perf_counter() - drawn > 2 * REFRESH:
-                self._draw(reframe=False)
+                self._publish(reframe=False)
                 drawn = time.perf_counter()
             yield None
-            self.work.advance(SLICE)
 
-    def _draw(self, reframe: bool) -> None:
+    def _publish(self, reframe: bool) -> None:
+        """Hand the picture to the Canvas, which draws it."""
         self.picture = self.work.picture(live=True)
         for listener in self.on_picture:
             listener(reframe)

@@ -11,7 +11,8 @@ from visualiser import options
 from visualiser.cli.arguments import PICTURE, RECIPE
 from visualiser.data.cases import case_from_text
 from visualiser.data.examples import EXAMPLES
-from visualiser.engine.report import Report, notes, prediction_words
+from visualiser.engine.remarks import notes, prediction_words
+from visualiser.engine.report import Report
 from visualiser.errors import InputError
 from visualiser.state.opening import Opening
 from visualiser.state.settings import GIVEN, OPENING

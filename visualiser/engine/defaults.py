@@ -17,6 +17,10 @@ FEWER_STEPS = 50_000
 MOST_WORK = 2e10  # multiplications: some seconds
 SLOW_STEP = 1e6
 SHORT_RUN = 500  # enough to show what a run that can't arrive is doing
+GLIMPSE = 2_000  # of one that would arrive, but too late
+NEWTON_RUN = 100
+UNKNOWN_RULE = 10_000  # at least; it may be slower than batch
+MOMENTUM_GAIN = round(1 / (1 - rules.BETA))  # how many times quicker it is along a valley's floor
 
 
 def learning_rate(
@@ -43,31 +47,46 @@ def learning_rate(
         return round_down(0.25 / (problem.largest_curvature + everywhere / size))
     # 1/curvature would cross a round bowl in one step, so take a share of it. A narrow valley needs
     # all that it can have; a logistic one flattens as it goes, so it can have more without zigzags.
-    spread = math.sqrt(problem.largest_curvature) / math.sqrt(curvatures[-1])
+    narrowness = math.sqrt(problem.largest_curvature) / math.sqrt(curvatures[-1])
     # Where steps are slow, nobody wants more of them to watch.
     least = 1 if problem.work_per_step > SLOW_STEP else 0.25
     most = 1.9 if problem.model == "logistic" and problem.exact else 1
-    return round_down(min(max(spread / 16, least), most) / problem.largest_curvature)
+    return round_down(min(max(narrowness / 16, least), most) / problem.largest_curvature)
 
 
 def iterations(
     problem: Problem, rule: rules.Rule, learning_rate: float, start: Array, tolerance: float
 ) -> int:
     """Long enough to arrive where that is within reach, and short where it is not."""
-    if problem.exact is None or rule in (rules.minibatch, rules.newton):
-        return 100 if rule is rules.newton else SHORT_RUN
-    affordable = max(int(MOST_WORK / problem.work_per_step), 4 * SHORT_RUN)
-    most = min(MOST_STEPS, affordable, limits.ITERATIONS_TIMES_TERMS // len(problem.terms))
-    if rule in (rules.momentum, rules.adam):
-        return min(most, FEWER_STEPS if tolerance else SHORT_RUN)
+    if rule is rules.newton:
+        return NEWTON_RUN
+    if problem.exact is None or rule is rules.minibatch:
+        return SHORT_RUN
+    most = most_steps(problem)
     if learning_rate * problem.largest_curvature < 0.2:  # the cure for a timid rate is not waiting
         most = min(most, FEWER_STEPS)
+
+    # The forecast is for batch descent. The other rules are judged from it.
     close_enough = tolerance or options.TOLERANCE.default
     reach = most if problem.model == "linear" else 2 * most  # logistic's forecast is an estimate
-    soon, ever = distances_after(np.array([reach, FOR_EVER]), problem, learning_rate, start)
-    if soon > close_enough:
-        return 4 * SHORT_RUN if ever <= close_enough else SHORT_RUN
+    horizons = np.array([reach, MOMENTUM_GAIN * reach, FOR_EVER])
+    arrives, with_momentum, ever = (
+        distances_after(horizons, problem, learning_rate, start) <= close_enough
+    )
+
+    if rule in (rules.momentum, rules.adam):
+        if not tolerance:
+            return SHORT_RUN
+        return most if rule is rules.momentum and with_momentum else min(most, FEWER_STEPS)
+    if not arrives:
+        return GLIMPSE if ever else SHORT_RUN
     if tolerance and rule is rules.batch:
         return most
-    needed = steps_needed(problem, learning_rate, start, close_enough) or 0
-    return min(max(2 * needed, 20 * SHORT_RUN if tolerance else SHORT_RUN), most)
+    ample = 2 * (steps_needed(problem, learning_rate, start, close_enough) or 0)
+    return min(max(ample, UNKNOWN_RULE if tolerance else SHORT_RUN), most)
+
+
+def most_steps(problem: Problem) -> int:
+    """As many as are worth waiting for."""
+    affordable = max(int(MOST_WORK / problem.work_per_step), GLIMPSE)
+    return min(MOST_STEPS, affordable, limits.ITERATIONS_TIMES_TERMS // len(problem.terms))

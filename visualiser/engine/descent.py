@@ -8,25 +8,22 @@ In essence:
             break
 
 Those checks cost more than a small step does, so `Descent` makes them on many steps at once.
+For batch descent on a linear problem, `leaps.py` also takes the steps many at once.
 """
 
-import inspect
 import math
 import time
 from typing import Any
 
 import numpy as np
 
-from visualiser import limits, options
-from visualiser.data.dataset import Array
-from visualiser.engine import defaults, rules
+from visualiser.engine import rules
 from visualiser.engine.forecast import steps_needed
 from visualiser.engine.leaps import FIRST, Leaper, can_leap
+from visualiser.engine.planning import make_plan
 from visualiser.engine.problem import Problem
 from visualiser.engine.run import Plan, Run
 from visualiser.engine.stepper import Stepper
-from visualiser.errors import InputError
-from visualiser.text import counted, listed
 
 BLOWN_UP = 1e9  # times the size of the whole journey
 
@@ -57,60 +54,6 @@ def descend(
     return descent.run
 
 
-def make_plan(
-    problem: Problem,
-    rule: rules.Rule | str,
-    learning_rate: float | None,
-    iterations: int | None,
-    tolerance: float | None,
-    start: Any,
-    settings: dict[str, Any],
-) -> Plan:
-    """Check what was asked for, and fill in the rest."""
-    if not isinstance(problem, Problem):
-        raise InputError(
-            f"descend takes a problem, such as Linear(data), not {type(problem).__name__}."
-        )
-    if not callable(rule):
-        rule = rules.BY_NAME[options.RULE.check(rule)]
-    if settings and rules.is_built_in(rule):
-        settings = _checked_settings(rule, settings)
-    theta = starting_theta(problem, start)
-    within: float = options.TOLERANCE.check(tolerance)
-    most = options.ITERATIONS.check(iterations)
-    recorded = (most or 0) * len(theta)
-    limits.refuse_above(
-        limits.ITERATIONS_TIMES_TERMS, recorded, "iterations × terms", 'Lower "iterations".'
-    )
-    rate = options.LEARNING_RATE.check(learning_rate)
-    if rate is None:
-        rate = defaults.learning_rate(problem, rule, theta, settings)
-    limit = defaults.iterations(problem, rule, rate, theta, within) if most is None else most
-    return Plan(rule, rate, limit, within, theta, settings, limit_was_given=most is not None)
-
-
-def _checked_settings(rule: rules.Rule, settings: dict[str, Any]) -> dict[str, Any]:
-    own = list(inspect.signature(rule).parameters)[3:]
-    if unknown := set(settings) - set(own):
-        known = listed(["learning_rate", "iterations", "tolerance", "start", *own])
-        raise InputError(
-            f'There is no setting "{min(unknown)}". With {rule.__name__}, there are {known}.'
-        )
-    given = {name: value for name, value in settings.items() if value is not None}
-    return {name: options.OF_THE_RULES[name].check(value) for name, value in given.items()}
-
-
-def starting_theta(problem: Problem, start: Any) -> Array:
-    given = options.START.check(start)
-    theta = np.zeros(len(problem.terms)) if given is None else np.array(given)
-    if len(theta) != len(problem.terms):
-        raise InputError(
-            f'"start" needs {counted(len(problem.terms), "number")} '
-            f"({listed(problem.terms)}), not {len(theta)}."
-        )
-    return theta
-
-
 class Descent:
     """A run in the making. The page advances it a slice at a time, to stay responsive."""
 
@@ -126,8 +69,7 @@ class Descent:
         self._run: Run | None = None
         self._blew_up = False
         journey = float(problem.distance(plan.start))
-        can_blow_up = plan.tolerance and problem.distant_curvature
-        self._too_far = BLOWN_UP * max(journey, 1) if can_blow_up else math.inf
+        self._too_far = BLOWN_UP * max(journey, 1) if self._may_be_cut_short() else math.inf
         self.finished = plan.iterations == 0 or bool(self._arrived(journey))
 
     def advance(self, seconds: float = math.inf) -> None:
@@ -144,7 +86,7 @@ class Descent:
         thetas = self._stepper.take(count)
         distances = self.problem.distance(thetas)
         overflowed = self.problem.overflows(thetas)
-        blown_up = (distances > self._too_far) & self._can_escape
+        blown_up = distances > self._too_far
         stops = np.flatnonzero(overflowed | blown_up | self._arrived(distances))
         if len(stops):
             last = stops[0]
@@ -157,11 +99,13 @@ class Descent:
         if self._stepper.failure and not len(stops):
             raise self._stepper.failure
 
-    @property
-    def _can_escape(self) -> bool:
-        """A stable rate can stray far in a skewed valley, but it always comes back."""
-        unstable = self.plan.learning_rate * self.problem.distant_curvature > 2
-        return unstable or self.plan.rule is not rules.batch
+    def _may_be_cut_short(self) -> bool:
+        """Whether straying very far shows that this run will never come back."""
+        plan, problem = self.plan, self.problem
+        if not (plan.tolerance and problem.distant_curvature):
+            return False
+        # A stable rate can stray far in a skewed valley, and still arrive.
+        return plan.rule is not rules.batch or problem.blows_up_at(plan.learning_rate)
 
     def _arrived(self, distances: Any) -> Any:
         return (distances <= self.plan.tolerance) & (self.plan.tolerance > 0)

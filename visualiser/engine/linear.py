@@ -30,6 +30,7 @@ class Linear(Problem):
             for rows in algebra.blocks(self.rows, len(self.terms))
         )
         small = algebra.triangle(parts) / math.sqrt(self.rows)
+        # The small table comes in two sets of units: for the standardised weights, and for θ.
         self._small_standard_x, self._small_centred_y = small[:, :-1], small[:, -1]
         self._small_x = self._small_standard_x @ self.to_weights
         self._small_columns = self._small_x.T.copy()
@@ -51,6 +52,7 @@ class Linear(Problem):
         return (errors**2).sum(axis=-1) / 2
 
     def _misfit_gradient(self, theta: Array) -> Array:
+        """Xᵀ(Xθ − y) / m. The small table has the 1/m in it already."""
         errors = theta.dot(self._small_columns)  # .dot is quicker to call than @
         errors -= self._small_y
         return errors.dot(self._small_x)

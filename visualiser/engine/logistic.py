@@ -14,6 +14,7 @@ import numpy as np
 from visualiser.data.dataset import Array
 from visualiser.engine import algebra, newton
 from visualiser.engine.problem import Problem
+from visualiser.engine.separation import Separation
 from visualiser.errors import InputError
 
 LARGE_TABLE = 20_000  # cells; from here on, a pass over the rows is worth remembering
@@ -117,8 +118,11 @@ class Logistic(Problem):
         return algebra.quick_triangle(lambda: map(weighted, self._blocks)) / math.sqrt(self.rows)
 
     def _solve(self) -> Array | None:
-        weights, self.exact_steps = newton.solve(self)  # there is no closed form
-        return weights
+        found, self.exact_steps = newton.solve(self)  # there is no closed form
+        if isinstance(found, Separation):
+            self.separation = found
+            return None
+        return found
 
     def quality(self, weights: Array) -> float:
         misses = weights @ self.signed

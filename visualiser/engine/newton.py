@@ -1,4 +1,4 @@
-"""The logistic optimum by Newton's method, or proof that the classes are separable."""
+"""The logistic optimum, by Newton's method with safeguards. (`rules.newton` is the bare rule.)"""
 
 import math
 from contextlib import suppress
@@ -10,19 +10,23 @@ import numpy as np
 from visualiser.data.dataset import Array
 from visualiser.engine import algebra
 from visualiser.engine.features import EPSILON
+from visualiser.engine.separation import Separation, separation_around
 from visualiser.errors import InputError
 
 if TYPE_CHECKING:
     from visualiser.engine.logistic import Logistic
 
-MOST_STEPS = 1_000  # ordinary data take under ten
+MOST_NEWTON_STEPS = 1_000
+SUSPICIOUS = 15  # steps; ordinary data take under ten
 MOST_HALVINGS = 40
 MOST_ROUNDING = 1e-5  # in log-odds; with more, we can't vouch for an answer
 SAMPLE = 10_000  # rows
 
 
-def solve(problem: "Logistic") -> tuple[Array | None, int]:
-    """The optimum's weights, or None if there is none; and the steps that it took."""
+def solve(problem: "Logistic") -> tuple[Array | Separation, int]:
+    """The optimum's weights, or why there is none; and the steps that it took."""
+    if problem.y.min() == problem.y.max():
+        return Separation(problem.rows, ()), 0
     curved, penalty_root = problem.curved_directions, problem.penalty_root @ problem.from_weights
 
     def evaluate(weights: Array) -> tuple[float, Array]:
@@ -34,7 +38,7 @@ def solve(problem: "Logistic") -> tuple[Array | None, int]:
     cost, gradient = evaluate(weights)
     if cost > math.log(2):  # the cost at zero, so the sample misled us
         cost, gradient = evaluate(weights := np.zeros_like(weights))
-    for steps in range(head_start + 1, MOST_STEPS):
+    for steps in range(head_start + 1, MOST_NEWTON_STEPS):
         root = problem.misfit_root(weights)
         if problem.ridge or problem.flat_directions.size:
             root = algebra.triangle([root @ curved, penalty_root @ curved])
@@ -46,8 +50,8 @@ def solve(problem: "Logistic") -> tuple[Array | None, int]:
         misses, moves = np.array([weights, step]) @ problem.signed
         if (np.abs(moves) < max(1e-7, 30 * rounding) * (1 + np.abs(misses))).all():
             return weights + step, steps
-        if _separates(problem, step, moves) or _separates(problem, weights, misses):
-            return None, steps
+        if not problem.ridge and (separation := _separation(problem, misses, steps)):
+            return separation, steps
 
         for _ in range(MOST_HALVINGS):
             if (trial := evaluate(weights + step))[0] <= cost * (1 + 1e-12) + rounding:
@@ -76,9 +80,10 @@ def _head_start(problem: "Logistic") -> tuple[Array, int]:
     return np.zeros(len(problem.terms)), 0
 
 
-def _separates(problem: "Logistic", direction: Array, misses: Array) -> bool:
-    """Whether going this way helps some rows and harms none, so that it pays for ever."""
-    if problem.ridge and 0 < problem.y.mean() < 1:
-        return False
-    rounding = min(10 * problem.standard.noise @ np.abs(direction), MOST_ROUNDING)
-    return bool(misses.max() <= rounding < -misses.min())
+def _separation(problem: "Logistic", misses: Array, steps: int) -> Separation | None:
+    if misses.max() < -MOST_ROUNDING * 100:
+        return Separation(problem.rows, problem.terms[1:])
+    if steps < SUSPICIOUS or steps % 5:
+        return None
+    doubtful = misses > -steps / 2  # the miss of a row that is set apart falls by 1 at each step
+    return separation_around(problem, doubtful) if doubtful.any() else None

@@ -14,6 +14,7 @@ from visualiser import options
 from visualiser.data.dataset import Array, Dataset
 from visualiser.engine import algebra
 from visualiser.engine.features import Features, check_magnitudes
+from visualiser.engine.separation import Separation
 from visualiser.engine.solution import Exact
 from visualiser.errors import InputError
 
@@ -34,6 +35,7 @@ class Problem(ABC):
 
     y: Array  # the target: 0 or 1 for logistic
     exact_steps = 0  # how many the exact method took
+    separation: Separation | None = None  # why `exact` is None, if it is
     unit: float  # a weight of this size matters; distances from the optimum are measured in it
 
     def __init__(
@@ -228,6 +230,10 @@ class Problem(ABC):
     @abstractmethod
     def distant_curvature(self) -> float:
         """The largest curvature far from the optimum. It decides whether a run can blow up."""
+
+    def blows_up_at(self, learning_rate: float) -> bool:
+        """Whether batch descent does. Each of its steps multiplies the error by 1 − αλ."""
+        return learning_rate * self.distant_curvature > 2 + 1e-12
 
     # For pictures
 

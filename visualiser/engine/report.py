@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from visualiser import markup
-from visualiser.engine.problem import Problem
+from visualiser.engine.remarks import describe, forecast_words, notes
 from visualiser.engine.solution import Exact, Solution
-from visualiser.engine.verdict import redundancy
-from visualiser.text import counted, listed, number
+from visualiser.text import counted, number
 
 if TYPE_CHECKING:
     from visualiser.engine.run import Run
@@ -123,68 +122,6 @@ class Report:
 
     def _remarks(self) -> list[str]:
         return [*filter(None, [forecast_words(self.run)]), *notes(self.problem)]
-
-
-def describe(problem: Problem) -> str:
-    scaling = f"Descent is on {problem.scaling_in_words} features"
-    scaling += "." if problem.scaling == "none" else "; coefficients are in the data's units."
-    return (
-        f"{problem.model.capitalize()} regression of {problem.data.y_name}, "
-        f"{counted(problem.rows, 'row')}. {scaling}"
-    )
-
-
-def notes(problem: Problem) -> list[str]:
-    """What was assumed in reading the data, and what to know about the answer."""
-    data = problem.data
-    found = list(data.notes)
-    if data.classes and problem.model == "logistic":
-        found.append(
-            "The target is yes-or-no, so the model is logistic. It gives the probability that "
-            f"“{data.y_name}” is “{data.classes.positive}” (the positive label), "
-            f"against “{data.classes.negative}”."
-        )
-        if problem.exact:
-            found.append("Logistic regression has no closed form, so Newton's method stands in.")
-        else:
-            found.append("The classes are separable, so there is no finite optimum.")
-    elif data.classes and data.classes.are_words:
-        found.append(f"“{data.classes.positive}” counts as 1 and “{data.classes.negative}” as 0.")
-    if cause := redundancy(problem):
-        found.append(f"The solution is not unique, because {cause}.")
-    if problem.ridge:
-        found.append("Ridge penalises θ as descended, so the scaling changes the answer.")
-    return found
-
-
-def forecast_words(run: "Run") -> str:
-    forecast = run.forecast
-    if forecast is None:
-        return ""
-    stable = number(forecast.largest_stable_rate, 4)
-    best = number(forecast.best_rate or 0, 4)
-    if run.problem.model == "linear":
-        return f"Any rate below {stable} is stable, and the best is {best}."
-    guarantee = f"Any rate below {stable} is guaranteed to lower the cost"
-    if not forecast.settling_rate:
-        return f"{guarantee}."
-    return (
-        f"{guarantee}, and none above {number(forecast.settling_rate, 4)} can settle. "
-        f"The best safe rate, {best}, and the steps needed are estimates."
-    )
-
-
-def prediction_words(fit: Solution, case: Sequence[float]) -> str:
-    problem, data = fit.problem, fit.problem.data
-    by_descent = number(fit.predict([case])[0])
-    given = [f"{name} = {number(value, 9)}" for name, value in zip(data.x_names, case, strict=True)]
-    subject = data.y_name
-    if problem.model == "logistic" and data.classes:
-        subject = f"P({subject} = {data.classes.positive})"
-    words = f"For {listed(given)}, descent predicts {subject} = {by_descent}"
-    if problem.exact:
-        words += f"; the exact solution gives {number(problem.exact.predict([case])[0])}"
-    return f"{words}."
 
 
 def strict(value: float) -> float | None:

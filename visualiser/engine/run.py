@@ -117,8 +117,7 @@ class Run(Step):
 
     def _grows_without_bound(self) -> bool:
         if self.is_batch:
-            # Each step multiplies the error by 1 − αλ, so we know this before it shows.
-            return self.learning_rate * self.problem.distant_curvature > 2 + 1e-12
+            return self.problem.blows_up_at(self.learning_rate)  # known before it shows
         if self.plan.rule is rules.adam:
             return False  # its steps stay about the size of the rate
         if len(self) < 8 or self.cost <= self[0].cost:

@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from visualiser.engine import rules
+from visualiser.engine import defaults, rules
 from visualiser.engine.forecast import steps_needed
 from visualiser.engine.problem import Problem
 from visualiser.text import counted, listed, number, round_down
 
 if TYPE_CHECKING:
     from visualiser.engine.run import Run
+
+FAR_OUT = 100  # a logistic cost; at θ = 0 it is 0.69
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def verdict(run: "Run") -> Verdict:
         return _converged(run)
     if run.forecast is None:
         return _unfinished_rule(run)
-    return _bouncing(run) if run.forecast.iterations is None else _on_its_way(run)
+    return _never_arriving(run) if run.forecast.iterations is None else _on_its_way(run)
 
 
 def redundancy(problem: Problem) -> str:
@@ -55,6 +57,11 @@ def redundancy(problem: Problem) -> str:
         few = " (there are more terms than rows)" if len(problem.terms) > problem.rows else ""
         clauses.append(f"{listed(collinear)} are collinear{few}")
     return ", and ".join(clauses)
+
+
+def is_mostly_separable(problem: Problem) -> bool:
+    """As against a few rows that are set apart, as by a rare category with one label."""
+    return bool(problem.separation and 2 * problem.separation.rows >= problem.rows)
 
 
 def _fault_in_rule(run: "Run") -> str:
@@ -94,10 +101,18 @@ def _diverged(run: "Run") -> Verdict:
 def _no_optimum(problem: Problem) -> Verdict:
     if np.ptp(problem.y) == 0:
         reason = "Every row has the same label, so the cost falls for ever as the intercept grows."
-    else:
+    elif is_mostly_separable(problem):
         reason = (
             "A boundary separates the classes with no row on its wrong side, so a steeper "
             "sigmoid always costs less and θ grows for ever. A ridge penalty gives it an optimum."
+        )
+    else:
+        assert problem.separation
+        rows, terms = problem.separation
+        reason = (
+            f"{counted(rows, 'row')} can be predicted perfectly from "
+            f"{listed([f'“{term}”' for term in terms], most=5)}, at no cost to the rest, so θ "
+            "grows for ever. Add ridge, or leave out a column that matters to so few rows."
         )
     return Verdict("no optimum", "There is no optimum.", reason)
 
@@ -131,7 +146,7 @@ def _converged(run: "Run") -> Verdict:
     return Verdict("converged", f"Converged in {steps}.", reason)
 
 
-def _bouncing(run: "Run") -> Verdict:
+def _never_arriving(run: "Run") -> Verdict:
     assert run.forecast
     assert run.forecast.settling_rate
     limit = run.forecast.settling_rate
@@ -159,12 +174,17 @@ def _on_its_way(run: "Run") -> Verdict:
     else:
         needs = f"it needs {forecast.steps_in_words}"
 
+    if run.problem.model == "logistic" and run[0].cost > run.cost > FAR_OUT:
+        reason = (
+            "This far out the cost is a straight slope, so steps stay short; start nearer zero."
+        )
+        return Verdict("crawling", "Crawling.", reason)
     if _overshoots(run):
         reason = f"{_rate(run)} overshoots the valley floor at each step, and {needs}"
         cure = _try_rate(run) or "; allow more, or try a smaller rate for a smoother path"
         return Verdict("zigzagging", "Zigzagging, but on its way.", f"{reason}{cure}.")
     if _has_levelled_off(run) and (error := _worst_error(run)):
-        reason = f"The cost has levelled off, but {error}: {needs}{_advice(run)}."
+        reason = f"The cost curve looks level, but {error}: {needs}{_advice(run)}."
         return Verdict("flat", "Flat, but not finished.", reason)
     if run.iterations >= 10 and needed > max(10 * run.iterations, 1000):
         return Verdict("crawling", "Crawling.", f"At {_rate(run)} {needs}{_advice(run)}.")
@@ -227,8 +247,15 @@ def _advice(run: "Run") -> str:
         return f", because the steps are tiny{_try_rate(run)}"
     if narrowness < 3:
         return _try_rate(run)
-    cure = "try momentum or ridge" if problem.scaling == "standard" else "try standardising"
-    return f", because the valley is {number(narrowness, 2)} times longer than it is wide; {cure}"
+    momentums_reach = defaults.MOMENTUM_GAIN * defaults.most_steps(problem)
+    if problem.scaling != "standard":
+        cure = "standardising"
+    elif forecast.iterations and forecast.iterations < momentums_reach / 2:
+        cure = "momentum, or Newton's method"
+    else:
+        cure = "Newton's method as the rule"
+    shape = f"{number(narrowness, 2)} times longer than it is wide"
+    return f", because the valley is {shape}; try {cure}"
 
 
 def _try_rate(run: "Run") -> str:
@@ -238,9 +265,8 @@ def _try_rate(run: "Run") -> str:
 
 def _even_so(run: "Run", quicker: float) -> str:
     """Advice to overshoot by more needs a reason."""
-    return "but the floor is the slow part, so " * (
-        _overshoots(run) and quicker > run.learning_rate
-    )
+    needs_one = _overshoots(run) and quicker > run.learning_rate
+    return "but the floor is the slow part, so " if needs_one else ""
 
 
 def _quicker_rate(run: "Run") -> float | None:

@@ -10,7 +10,8 @@ import numpy as np
 from visualiser import limits, options
 from visualiser.data.dataset import Array
 from visualiser.engine import rules
-from visualiser.engine.descent import Descent, starting_theta
+from visualiser.engine.descent import Descent
+from visualiser.engine.planning import starting_theta
 from visualiser.engine.problem import Problem
 from visualiser.engine.run import Plan, Run
 from visualiser.errors import InputError

@@ -135,7 +135,7 @@ def _caveats(history: History, diagnosis: Diagnosis) -> Iterator[str]:
             f"{number(1 / problem.largest_curvature, 1)}."
         )
         return
-    if rate * problem.distant_curvature > 2:
+    if problem.blows_up_at(rate):
         overflow = "" if finite.all() else f" It overflows at step {finite.argmin():,}."
         yield f"The run diverges, but that is the fault of the learning rate.{overflow}"
     last_telling = np.flatnonzero(diagnosis.right.telling)[-1] + 1

@@ -8,9 +8,10 @@ from functools import cached_property
 from visualiser.data.cases import as_cases
 from visualiser.data.dataset import Dataset
 from visualiser.data.editing import edit
-from visualiser.engine.descent import Descent, make_plan
+from visualiser.engine.descent import Descent
 from visualiser.engine.influence import influential_rows
 from visualiser.engine.models import model_for, problem_for
+from visualiser.engine.planning import make_plan
 from visualiser.engine.problem import Problem
 from visualiser.engine.run import Run
 from visualiser.state.settings import Recipe, Settings
@@ -91,9 +92,11 @@ class Work:
             descent.advance(seconds / len(unfinished))
 
     def finish(self) -> Iterator[None]:
+        """Pauses between slices, but not before the first or after the last."""
+        self.advance(SLICE)
         while self.unfinished:
-            self.advance(SLICE)
             yield
+            self.advance(SLICE)
 
     @property
     def runs(self) -> tuple[Run, ...]:

@@ -8,6 +8,8 @@ from matplotlib import ticker
 
 from visualiser.text import number, superscript
 
+YEARS = range(1600, 2201)  # ticks that all lie here are written with no comma
+
 
 def locator(scale: str, limits: tuple[float, float], count: int, whole: bool) -> ticker.Locator:
     if scale == "linear":
@@ -30,6 +32,8 @@ class Plain(ticker.Formatter):
     def format_ticks(self, values: Sequence[float]) -> list[str]:
         if self.powers:
             return [_power(value) for value in values]
+        if all(value in YEARS for value in values):
+            return [f"{value:.0f}" for value in values]
         largest = max(map(abs, values), default=0)
         unit, suffix = (1e6, "M") if largest >= 2e6 else (1e3, "k") if largest >= 2e4 else (1, "")
         if largest >= 2e9:
