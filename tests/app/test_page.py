@@ -10,6 +10,9 @@ from playwright.sync_api import expect
 import visualiser as gd
 from browsing import serving, wait_until
 from samples import houses
+from visualiser import options
+from visualiser.data.examples import EXAMPLES
+from visualiser.engine.models import problem_for
 
 
 def shown_step(ui):
@@ -47,6 +50,28 @@ def test_a_typed_rate_is_used_exactly_even_off_the_slider(visit):
         ui.wait_to_show(ui.scene_of(gd.descend(houses(), learning_rate=float(rate))))
         ui.page.wait_for_timeout(200)
         assert float(ui.field("α =").input_value()) == float(rate)
+
+
+def test_the_handle_follows_the_rate_from_one_range_to_another(visit):
+    ui = visit("data=galton&scaling=none")
+    handle = ui.app.locator(".gd-rate .noUi-handle")
+    for name, scaling in [
+        ("galton", "none"),
+        ("penguins", "standard"),
+        ("penguins", "none"),
+        ("houses", "none"),
+        ("challenger", "none"),
+        ("galton", "standard"),
+    ]:
+        ui.choose("Example", EXAMPLES[name].title)
+        ui.page.wait_for_timeout(200)
+        ui.choose("Scaling", options.SCALING.choices[scaling])
+        rate = gd.descend(problem_for(gd.load(name), scaling=scaling), iterations=0).learning_rate
+        expect(ui.field("α =")).to_have_value(f"{rate:g}")
+        ui.page.wait_for_timeout(300)
+        expect(ui.field("α =")).to_have_value(f"{rate:g}", timeout=1)
+        exponent = float(handle.get_attribute("aria-valuenow"))  # to one decimal
+        assert abs(exponent - np.log10(rate)) < 0.06
 
 
 def test_the_canvas_equals_the_scene_after_any_mix_of_controls(visit):
@@ -148,7 +173,7 @@ def test_an_error_shows_and_the_last_good_state_stays(visit):
     expect(ui.message).to_contain_text("needs two labels")
     expect(ui.field("Model")).to_have_value("Linear")
     ui.type("Iterations", "lots")
-    expect(ui.message).to_contain_text("whole number")
+    expect(ui.message).to_contain_text("“Iterations” must be a whole number")
     ui.wait_to_show(ui.scene_of(gd.descend(houses())))
     ui.type("Iterations", "5")
     expect(ui.message).to_be_hidden()

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import html
 import re
+import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -151,6 +152,44 @@ def test_changes_that_overlap_slow_work_all_take_effect(monkeypatch):
         session = thread.submit(asyncio.run, asyncio.wait_for(hurried_user(), 60)).result()
     assert (session.message, session.run.problem.degree) == ("", 25)
     assert (session.work.runs[0].iterations, session.settings.panels[-1]) == (200_000, "gap")
+
+
+@pytest.mark.parametrize(
+    ("control", "shown_at_last"), [("slider", "mine.csv"), ("example", "galton")]
+)
+def test_a_file_being_read_gives_way_only_to_other_data(monkeypatch, control, shown_at_last):
+    monkeypatch.setattr(jobs, "get_ipython", object)
+    carry_on = threading.Event()
+
+    class SlowContent:
+        def __bytes__(self):
+            carry_on.wait()
+            return b"a,b\n1,2\n2,5\n4,9\n"
+
+    async def user():
+        explorer = shown()
+        explorer.data.open(Upload("mine.csv", SlowContent()))
+        if control == "slider":
+            explorer.controls.rate.slider.value = 0.2
+        else:
+            explorer.data.example.value = "galton"
+        carry_on.set()
+        while explorer.session.jobs.is_running("reading"):
+            await asyncio.sleep(0.01)
+        explorer.close()
+        return explorer.session
+
+    with ThreadPoolExecutor() as thread:
+        session = thread.submit(asyncio.run, asyncio.wait_for(user(), 60)).result()
+    assert (session.work.data.name, session.busy) == (shown_at_last, "")
+
+
+def test_a_slider_that_reports_its_first_place_late_does_not_undo_a_link():
+    explorer = shown()
+    opening = explorer.run.learning_rate
+    explorer.controls.rate.typed.value = "0.49"
+    explorer.controls.rate.slider.value = 10 ** round(np.log10(opening), 2)
+    assert (explorer.run.learning_rate, explorer.controls.rate.slider.value) == (0.49, 0.49)
 
 
 def test_a_rule_that_fails_late_shows_how_far_it_got():

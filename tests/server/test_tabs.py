@@ -1,12 +1,18 @@
 """The page's frame in a real browser: what it loads, and what happens when either side leaves."""
 
 import re
+import socket
+import threading
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 import browsing
+import visualiser as gd
+from driving import Driver
+from samples import houses
 
 WAIT = {"timeout": browsing.PATIENCE * 1000}
 
@@ -91,3 +97,55 @@ def test_a_lost_network_is_announced_until_it_is_back(page, visit):
     expect(lost(page)).to_be_visible(**WAIT)
     page.context.set_offline(False)
     expect(lost(page)).to_be_hidden(**WAIT)
+
+
+class Cable:
+    """A relay in front of our server, which can be pulled out."""
+
+    def __init__(self, port):
+        self.is_in, self.ends = True, []
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        threading.Thread(target=self._accept, args=[port], daemon=True).start()
+
+    def _accept(self, port):
+        with suppress(OSError):
+            while near := self.listener.accept()[0]:
+                if not self.is_in:
+                    near.close()
+                    continue
+                far = socket.create_connection(("127.0.0.1", port))
+                self.ends += [near, far]
+                for way in [(near, far), (far, near)]:
+                    threading.Thread(target=self._carry, args=way, daemon=True).start()
+
+    def _carry(self, source, sink):
+        with suppress(OSError):
+            while data := source.recv(65_536):
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_WR)
+
+    def pull(self):
+        self.is_in = False
+        while self.ends:
+            with self.ends.pop() as end, suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+
+def test_the_page_carries_on_after_its_connections_are_cut(server, page):
+    port = urlsplit(server.url).port
+    cable = Cable(port)
+    with cable.listener:
+        page.goto(server.url.replace(str(port), str(cable.listener.getsockname()[1]), 1))
+        ui = Driver(page)
+        page.wait_for_event("response", lambda answer: "no_track_activity" in answer.url, **WAIT)
+        cable.pull()
+        expect(lost(page)).to_be_visible(**WAIT)
+        cable.is_in = True
+        expect(lost(page)).to_be_hidden(**WAIT)
+        ui.slide("rate", 0.45)
+        expect(ui.field("α =")).not_to_have_value("0.13")
+        page.wait_for_timeout(500)
+        rate = float(ui.field("α =").input_value())
+        ui.wait_to_show(ui.scene_of(gd.descend(houses(), learning_rate=rate)))
+        page.goto("about:blank")
+        browsing.wait_until(lambda: not server.descendants())

@@ -71,7 +71,7 @@ class DataControls:
         self, slot: str, file: Any, sheet: str | None = None, encoding: str | None = None
     ) -> None:
         self.session.jobs.start(
-            "change", self._reading(slot, file, partial(Source.read, file, sheet, encoding))
+            "reading", self._reading(slot, file, partial(Source.read, file, sheet, encoding))
         )
 
     def _reading(self, slot: str, file: Any, read: Callable[[], Source]) -> Job:

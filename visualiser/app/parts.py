@@ -90,7 +90,11 @@ def offer(menu: ipywidgets.Widget, choices: Any, value: Any) -> None:
 
 
 def move_slider(slider: ipywidgets.Widget, low: float, high: float, value: float) -> None:
-    """Widen, move, then narrow. Otherwise the browser clamps the value, and calls that a move."""
-    slider.max, slider.min = max(slider.max, high), min(slider.min, low)
-    slider.value = value
-    slider.max, slider.min = high, low
+    """While it updates continuously, the browser would report our move as if it were the user's."""
+    if (low, high, value) == (slider.min, slider.max, slider.value):
+        return
+    with slider.hold_sync():
+        slider.continuous_update = False
+        slider.max = max(slider.max, high)  # the minimum may never pass it
+        slider.min, slider.max, slider.value = low, high, value
+    slider.continuous_update = True

@@ -1,8 +1,6 @@
 """The learning rate: a log slider fitted to the problem, with the forecast marked on it."""
 
 import math
-import time
-from collections import deque
 
 import ipywidgets
 
@@ -15,14 +13,12 @@ from visualiser.engine.run import Run
 from visualiser.text import number, round_down
 
 NOTCH = 0.01  # of a decade
-SLOWEST_ECHO = 5.0  # seconds
 
 
 class RateControl:
     def __init__(self, parts: Parts) -> None:
         self.session = parts.session
-        self._echoes: deque[float] = deque(maxlen=20)  # that may be on their way
-        self._echoes_until = 0.0
+        self._opening_rate: float | None = self.session.run.learning_rate
         option = options.LEARNING_RATE
         self.slider = parts.field(
             ipywidgets.FloatLogSlider, option.label, self._slide, "rate", step=NOTCH, readout=False
@@ -33,12 +29,11 @@ class RateControl:
         self.session.on_refresh.append(self.refresh)
 
     def _slide(self, rate: float) -> None:
-        """The browser snaps each value that we set onto a notch, and reports that as a move."""
-        echoes = self._echoes if time.monotonic() < self._echoes_until else ()
-        if _on_one_notch(rate, self.session.run.learning_rate):
-            self._echoes.clear()
-        elif not any(_on_one_notch(rate, echo) for echo in echoes):
-            self._echoes.clear()
+        # A new slider reports its own place, by when a link may have set another rate.
+        opening, self._opening_rate = self._opening_rate, None
+        if opening and _on_one_notch(rate, opening):
+            self.session.refresh_soon()
+        elif not _on_one_notch(rate, self.session.run.learning_rate):
             self.session.change(Reframe.AT_REST, learning_rate=float(f"{rate:.3g}"))
 
     def _type(self, text: str) -> None:
@@ -50,12 +45,8 @@ class RateControl:
         middle = math.log10(_typical_rate(run))
         low = max(min(round(middle - 3, 1), math.floor(exponent * 10 + 0.01) / 10), -300)
         high = min(max(round(middle + 1, 1), math.ceil(exponent * 10 - 0.01) / 10), 300)
-        slider, before = self.slider, self.slider.value
-        place = before if _on_one_notch(before, run.learning_rate) else run.learning_rate
-        if (low, high, place) != (slider.min, slider.max, before):
-            self._echoes.extend((before, place))
-            self._echoes_until = time.monotonic() + SLOWEST_ECHO
-            move_slider(slider, low, high, place)
+        is_in_place = _on_one_notch(self.slider.value, run.learning_rate)
+        move_slider(self.slider, low, high, self.slider.value if is_in_place else run.learning_rate)
         self.typed.value = f"{run.learning_rate:.12g}"
         self.marks.value = _marks(run, low, high) if self.session.settings.show_exact else ""
 

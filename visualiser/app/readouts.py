@@ -2,6 +2,7 @@
 
 from html import escape
 
+from visualiser import options
 from visualiser.app import working
 from visualiser.app.parts import Parts, set_class, show
 from visualiser.engine.problem import Problem
@@ -15,6 +16,10 @@ from visualiser.views.fonts import advice_for
 
 FIT_HINT = "On the fit, drag a point, click to add one, or double-click to remove one."
 CONTOUR_HINT = "Click the contour to start from there."
+LABELS = {"positive": "Positive label", "x": "From"} | {
+    option.name: option.label
+    for option in (*options.OF_THE_PROBLEM, *options.OF_THE_RUN, options.NEW_CASE)
+}
 
 
 class Readouts:
@@ -36,7 +41,9 @@ class Readouts:
         step = int(session.picture.traces[0].step_at(session.position))
 
         is_error = session.is_error and not session.busy
-        words = f"<progress></progress> {session.busy}" if session.busy else escape(session.message)
+        words = escape(_with_labels(session.message))
+        if session.busy:
+            words = f"<progress></progress> {session.busy}"
         self.message.value = f'<div role="{"alert" if is_error else "status"}">{words}</div>'
         set_class(self.message, "error", is_error)
         show(self.message, words)
@@ -103,3 +110,10 @@ class Readouts:
             f"{name} from {was} to {now}" for name, was, now in zip(names, old, new, strict=True)
         ]
         return f"{words} That took {listed(changes)}."
+
+
+def _with_labels(message: str) -> str:
+    """Errors name an option as Python does. Here it goes by the label of its control."""
+    for name, label in LABELS.items():
+        message = message.replace(f'"{name}"', f"“{label}”")
+    return message

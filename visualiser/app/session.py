@@ -99,11 +99,15 @@ class Session:
 
     def submit(self, request: Request) -> None:
         """Go to these settings or, if they are no good, stay as we are and say why."""
-        self.wanted, self.busy, self.requests = request, "", self.requests + 1
+        if request.is_new_table or request.is_new_scene:
+            self.jobs.cancel("reading")  # other changes are no reason to lose a file
+        self.busy = self.busy if self.jobs.is_running("reading") else ""
+        self.wanted, self.requests = request, self.requests + 1
         self.jobs.start("change", self._set_up(request))
 
     def withdraw(self) -> None:
         """Forget what was asked for, because another table is on its way."""
+        self.jobs.cancel("change")
         self.wanted = None
 
     def _set_up(self, request: Request) -> Job:
@@ -120,7 +124,7 @@ class Session:
         self.jobs.start("descent", self._follow(request))
 
     def working(self, words: str, action: Callable[[], Result]) -> Generator[float, None, Result]:
-        """Part of a "change" job: shows that we are busy, while newer input can still be heard."""
+        """Part of a job: shows that we are busy, while newer input can still be heard."""
         self.busy = words
         self.refresh_soon()
         result = yield from in_background(action)

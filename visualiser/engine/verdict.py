@@ -35,7 +35,7 @@ def verdict(run: "Run") -> Verdict:
     if run.status == "diverged":
         return _diverged(run)
     if run.problem.exact is None:
-        return _no_optimum(run.problem)
+        return _no_optimum(run)
     if run.status == "converged":
         return _converged(run)
     if run.forecast is None:
@@ -98,12 +98,16 @@ def _diverged(run: "Run") -> Verdict:
     return Verdict("diverged", "Diverged.", reason)
 
 
-def _no_optimum(problem: Problem) -> Verdict:
+def _no_optimum(run: "Run") -> Verdict:
+    problem = run.problem
     if np.ptp(problem.y) == 0:
         reason = "Every row has the same label, so the cost falls for ever as the intercept grows."
     elif is_mostly_separable(problem):
+        assert problem.separation
+        is_found = run.quality * problem.rows > problem.separation.rows - 0.5
+        boundary = "A boundary" if is_found else "A boundary that this run has yet to find"
         reason = (
-            "A boundary separates the classes with no row on its wrong side, so a steeper "
+            f"{boundary} separates the classes with no row on its wrong side, so a steeper "
             "sigmoid always costs less and θ grows for ever. A ridge penalty gives it an optimum."
         )
     else:

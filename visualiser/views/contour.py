@@ -76,7 +76,11 @@ class Contour(Panel):
         return x, y, heights, levels
 
     def moving(self, picture: Picture, position: float, probe: Solution | None) -> Iterator[Artist]:
-        for index, trace in reversed(list(enumerate(traces_on(picture, self.index)))):
+        # The first run goes on top, unless it diverges: then it would scribble over the others.
+        traces = list(enumerate(traces_on(picture, self.index)))[::-1]
+        if len(traces) > 1:
+            traces.sort(key=lambda pair: pair[1].run.status != "diverged")
+        for index, trace in traces:
             yield from self._path(index, trace, position)
         if self.problem.exact and picture.show_exact:
             star = theme.badge(theme.EXACT, 15, "*") | {"markeredgewidth": 0.7}

@@ -85,6 +85,8 @@ class Plane:
     def label(self, problem: Problem, side: int) -> str:
         index = self.pair[side]
         name = "slope" if index and len(problem.terms) == 2 else problem.terms[index]
+        if len(problem.terms) == 2 and problem.scaling != "none":
+            name = f"scaled {name}"  # or it would be taken for the one in the table
         return f"θ{subscript(index)} ({name})"
 
     def note(self, picture: Picture, index: int) -> str:

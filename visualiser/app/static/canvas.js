@@ -3,6 +3,7 @@
 const FRAME = 1000 / 60;
 const BATCH = 6; // frames to a request
 const IN_FLIGHT = 2; // more than one, so that a slow network doesn't leave Python idle
+const LOST = 10_000; // milliseconds; a request this old went down with the network
 // A class shares one network, so away from the server's own machine we drop frames to save bytes.
 const IS_LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 const BYTES_A_MILLISECOND = IS_LOCAL ? Infinity : 250;
@@ -58,7 +59,7 @@ class Playback {
       if (frame.id === this.id) [this.shown, moved] = [frame.progress, true];
     }
     if (moved) screen.paint();
-    if (this.shown >= 1) return this.stop();
+    if (this.shown >= 1 || now - this.requests[0] > LOST) return this.stop();
     this.ask(now);
     requestAnimationFrame((next) => this.tick(next));
   }

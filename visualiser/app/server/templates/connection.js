@@ -22,8 +22,16 @@ const kernel = window.jupyterapp.widgetManager?.kernel;
 // A hub restarts a kernel that dies, but the new one has no widget in it.
 kernel?.statusChanged.connect((_, status) => status.endsWith("restarting") && kernel.dispose());
 
+const isConnected = () => kernel.connectionStatus === "connected";
+let wasConnected = false; // a first connection may just be slow
 while (kernel && !kernel.isDisposed) {
+  wasConnected ||= isConnected();
   await pause(2);
-  notice.hidden = (await serverAnswers()) && kernel.connectionStatus === "connected";
+  const answers = await serverAnswers();
+  // Left to itself, Jupyter may wait half a minute before it tries again.
+  if (answers && wasConnected && !isConnected()) {
+    await Promise.race([kernel.reconnect().catch(() => {}), pause(10)]);
+  }
+  notice.hidden = answers && isConnected();
 }
 notice.hidden = false;
