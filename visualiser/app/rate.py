@@ -75,7 +75,9 @@ def _marks(run: Run, low: float, high: float) -> str:
     if best:
         html += f'<i class="gd-best" style="left:{place(best)}"></i>'
     if best and forecast.is_exact:
-        facts += f'<b class="gd-good">best {number(round_down(best, 3))}</b>'
+        digits = number(round_down(best, 3))
+        words = "just under" if digits == number(safe, 3) else digits
+        facts += f'<b class="gd-good">best {words}</b>'
     else:  # logistic has a stretch that is not guaranteed, but may settle
         html += f'<i class="gd-risky" style="left:{place(safe)}"></i>'
         facts += f'<b class="gd-good">safe to {number(round_down(safe, 3))}</b>'
