@@ -184,12 +184,18 @@ def test_a_file_being_read_gives_way_only_to_other_data(monkeypatch, control, sh
     assert (session.work.data.name, session.busy) == (shown_at_last, "")
 
 
-def test_a_slider_that_reports_its_first_place_late_does_not_undo_a_link():
+def test_a_slider_that_reports_an_old_place_changes_nothing(monkeypatch):
+    monkeypatch.setattr("visualiser.app.rate.SLOWEST_REPORT", 1000)
     explorer = shown()
-    opening = explorer.run.learning_rate
-    explorer.controls.rate.typed.value = "0.49"
-    explorer.controls.rate.slider.value = 10 ** round(np.log10(opening), 2)
-    assert (explorer.run.learning_rate, explorer.controls.rate.slider.value) == (0.49, 0.49)
+    control = explorer.controls.rate
+    for typed in ("0.62", "0.05"):
+        control.typed.value = typed
+    for on_a_notch in (0.1288, 0.6166):
+        control.slider.value = on_a_notch
+        assert (explorer.run.learning_rate, control.slider.value) == (0.05, 0.05)
+    for moved in (0.2, 0.617):
+        control.slider.value = moved
+        assert explorer.run.learning_rate == moved
 
 
 def test_a_rule_that_fails_late_shows_how_far_it_got():

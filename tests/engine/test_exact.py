@@ -256,7 +256,8 @@ def test_a_rare_category_with_one_label_is_named():
     columns = {"age": random.normal(size=500), "twin": np.arange(500) < 3}
     won = (columns["age"] + random.logistic(size=500) > 0) | columns["twin"]
     run = gd.descend(gd.Logistic(gd.load(columns | {"won": won}, x=list(columns))))
-    assert run.verdict.reason.startswith("3 rows can be predicted perfectly from “twin”,")
+    assert run.verdict.reason.startswith("At least 3 of the 500 rows")
+    assert "from “twin”," in run.verdict.reason
     assert "The classes are separable" not in repr(run)
 
 

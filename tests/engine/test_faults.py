@@ -136,3 +136,9 @@ def test_the_rate_that_is_printed_as_stable_is():
 def test_a_far_logistic_start_is_blamed():
     run = gd.descend(gd.Logistic(gd.load("penguins")), start=[1e5] * 3, iterations=1000)
     assert "start nearer zero" in run.verdict.reason
+
+
+def test_a_hopeless_zigzag_is_not_told_to_wait():
+    problem = gd.Linear(national_accounts().data, "none")
+    verdict = gd.descend(problem, learning_rate=1.99 / problem.largest_curvature).verdict
+    assert (verdict.kind, verdict.reason.split("; ")[-1]) == ("zigzagging", "try standardising.")

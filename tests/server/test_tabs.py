@@ -103,7 +103,7 @@ class Cable:
     """A relay in front of our server, which can be pulled out."""
 
     def __init__(self, port):
-        self.is_in, self.ends = True, []
+        self.is_in, self.is_losing, self.ends = True, False, []
         self.listener = socket.create_server(("127.0.0.1", 0))
         threading.Thread(target=self._accept, args=[port], daemon=True).start()
 
@@ -121,7 +121,7 @@ class Cable:
     def _carry(self, source, sink):
         with suppress(OSError):
             while data := source.recv(65_536):
-                sink.sendall(data)
+                sink.sendall(b"" if self.is_losing else data)
             sink.shutdown(socket.SHUT_WR)
 
     def pull(self):
@@ -131,19 +131,26 @@ class Cable:
                 end.shutdown(socket.SHUT_RDWR)
 
 
-def test_the_page_carries_on_after_its_connections_are_cut(server, page):
+def test_the_page_carries_on_after_a_cut_in_the_middle_of_a_drag(server, page):
     port = urlsplit(server.url).port
     cable = Cable(port)
     with cable.listener:
         page.goto(server.url.replace(str(port), str(cable.listener.getsockname()[1]), 1))
         ui = Driver(page)
         page.wait_for_event("response", lambda answer: "no_track_activity" in answer.url, **WAIT)
+        ui.app.locator(".gd-rate .noUi-handle").hover()
+        page.mouse.down()
+        cable.is_losing = True
+        page.mouse.move(60, 300, steps=3)
+        page.mouse.up()
+        page.wait_for_timeout(200)
         cable.pull()
         expect(lost(page)).to_be_visible(**WAIT)
-        cable.is_in = True
+        cable.is_in, cable.is_losing = True, False
         expect(lost(page)).to_be_hidden(**WAIT)
-        ui.slide("rate", 0.45)
-        expect(ui.field("α =")).not_to_have_value("0.13")
+
+        ui.slide("rate", 0.7)
+        browsing.wait_until(lambda: float(ui.field("α =").input_value()) > 0.2, seconds=30)
         page.wait_for_timeout(500)
         rate = float(ui.field("α =").input_value())
         ui.wait_to_show(ui.scene_of(gd.descend(houses(), learning_rate=rate)))

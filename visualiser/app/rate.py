@@ -1,6 +1,7 @@
 """The learning rate: a log slider fitted to the problem, with the forecast marked on it."""
 
 import math
+import time
 
 import ipywidgets
 
@@ -13,12 +14,14 @@ from visualiser.engine.run import Run
 from visualiser.text import number, round_down
 
 NOTCH = 0.01  # of a decade
+SLOWEST_REPORT = 3.0  # seconds
 
 
 class RateControl:
     def __init__(self, parts: Parts) -> None:
         self.session = parts.session
-        self._opening_rate: float | None = self.session.run.learning_rate
+        self._placed = [self.session.run.learning_rate]  # by us, since the user last moved it
+        self._placed_at = 0.0
         option = options.LEARNING_RATE
         self.slider = parts.field(
             ipywidgets.FloatLogSlider, option.label, self._slide, "rate", step=NOTCH, readout=False
@@ -29,11 +32,14 @@ class RateControl:
         self.session.on_refresh.append(self.refresh)
 
     def _slide(self, rate: float) -> None:
-        # A new slider reports its own place, by when a link may have set another rate.
-        opening, self._opening_rate = self._opening_rate, None
-        if opening and _on_one_notch(rate, opening):
+        """Each time that the slider appears it reports its place, which may be out of date."""
+        is_recent = time.monotonic() < self._placed_at + SLOWEST_REPORT
+        places = self._placed if is_recent else self._placed[-1:]
+        if any(_on_one_notch(rate, place) for place in places):
             self.session.refresh_soon()
-        elif not _on_one_notch(rate, self.session.run.learning_rate):
+            return
+        self._placed = []
+        if not _on_one_notch(rate, self.session.run.learning_rate):
             self.session.change(Reframe.AT_REST, learning_rate=float(f"{rate:.3g}"))
 
     def _type(self, text: str) -> None:
@@ -45,8 +51,11 @@ class RateControl:
         middle = math.log10(_typical_rate(run))
         low = max(min(round(middle - 3, 1), math.floor(exponent * 10 + 0.01) / 10), -300)
         high = min(max(round(middle + 1, 1), math.ceil(exponent * 10 - 0.01) / 10), 300)
-        is_in_place = _on_one_notch(self.slider.value, run.learning_rate)
-        move_slider(self.slider, low, high, self.slider.value if is_in_place else run.learning_rate)
+        place = self.slider.value
+        if not _on_one_notch(place, run.learning_rate):
+            self._placed = [*self._placed[-8:], place, run.learning_rate]
+            self._placed_at, place = time.monotonic(), run.learning_rate
+        move_slider(self.slider, low, high, place)
         self.typed.value = f"{run.learning_rate:.12g}"
         self.marks.value = _marks(run, low, high) if self.session.settings.show_exact else ""
 

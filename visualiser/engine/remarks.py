@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from visualiser.engine.problem import Problem
 from visualiser.engine.solution import Solution
-from visualiser.engine.verdict import is_mostly_separable, redundancy
+from visualiser.engine.verdict import redundancy
 from visualiser.text import counted, listed, number, round_down
 
 if TYPE_CHECKING:
@@ -33,8 +33,8 @@ def notes(problem: Problem) -> list[str]:
         )
         if problem.exact:
             found.append("Logistic regression has no closed form, so Newton's method stands in.")
-        else:
-            which = "The classes" if is_mostly_separable(problem) else "Some rows"
+        elif problem.separation:
+            which = "The classes" if problem.separation.rows == problem.rows else "Some rows"
             found.append(f"{which} are separable, so there is no finite optimum.")
     elif data.classes and data.classes.are_words:
         found.append(f"“{data.classes.positive}” counts as 1 and “{data.classes.negative}” as 0.")

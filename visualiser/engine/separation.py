@@ -16,7 +16,7 @@ NEWTON_STEPS = 30
 
 
 class Separation(NamedTuple):
-    rows: int  # how many are predicted ever more surely; the rest lie on the boundary
+    rows: int  # how many are predicted ever more surely, at the least
     terms: tuple[str, ...]  # those that it takes, besides the intercept
 
 

@@ -59,11 +59,6 @@ def redundancy(problem: Problem) -> str:
     return ", and ".join(clauses)
 
 
-def is_mostly_separable(problem: Problem) -> bool:
-    """As against a few rows that are set apart, as by a rare category with one label."""
-    return bool(problem.separation and 2 * problem.separation.rows >= problem.rows)
-
-
 def _fault_in_rule(run: "Run") -> str:
     """What seems wrong with a rule of the user's own. Another rate wouldn't cure it."""
     if rules.is_built_in(run.plan.rule):
@@ -100,23 +95,22 @@ def _diverged(run: "Run") -> Verdict:
 
 def _no_optimum(run: "Run") -> Verdict:
     problem = run.problem
+    assert problem.separation
+    rows, terms = problem.separation
+    cure = "θ grows for ever. A ridge penalty gives it an optimum."
     if np.ptp(problem.y) == 0:
         reason = "Every row has the same label, so the cost falls for ever as the intercept grows."
-    elif is_mostly_separable(problem):
-        assert problem.separation
-        is_found = run.quality * problem.rows > problem.separation.rows - 0.5
-        boundary = "A boundary" if is_found else "A boundary that this run has yet to find"
+    elif rows == problem.rows:
+        boundary = "A boundary" if run.quality == 1 else "A boundary that this run has yet to find"
         reason = (
             f"{boundary} separates the classes with no row on its wrong side, so a steeper "
-            "sigmoid always costs less and θ grows for ever. A ridge penalty gives it an optimum."
+            f"sigmoid always costs less and {cure}"
         )
     else:
-        assert problem.separation
-        rows, terms = problem.separation
+        names = listed([f"“{term}”" for term in terms], most=5)
         reason = (
-            f"{counted(rows, 'row')} can be predicted perfectly from "
-            f"{listed([f'“{term}”' for term in terms], most=5)}, at no cost to the rest, so θ "
-            "grows for ever. Add ridge, or leave out a column that matters to so few rows."
+            f"At least {rows:,} of the {problem.rows:,} rows can be predicted perfectly from "
+            f"{names}, at no cost to the rest, so {cure}"
         )
     return Verdict("no optimum", "There is no optimum.", reason)
 
@@ -185,7 +179,8 @@ def _on_its_way(run: "Run") -> Verdict:
         return Verdict("crawling", "Crawling.", reason)
     if _overshoots(run):
         reason = f"{_rate(run)} overshoots the valley floor at each step, and {needs}"
-        cure = _try_rate(run) or "; allow more, or try a smaller rate for a smoother path"
+        patience = "; allow more, or try a smaller rate for a smoother path"
+        cure = _try_rate(run) or (_advice(run) if needed > defaults.MOST_STEPS else patience)
         return Verdict("zigzagging", "Zigzagging, but on its way.", f"{reason}{cure}.")
     if _has_levelled_off(run) and (error := _worst_error(run)):
         reason = f"The cost curve looks level, but {error}: {needs}{_advice(run)}."

@@ -1,7 +1,8 @@
-// Says so when the kernel is out of reach. Voila alone leaves a page that looks alive.
+// Says so when the kernel is out of reach, and recovers. Voila alone leaves a page that looks alive.
 
 const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data").text);
 const notice = document.getElementById("gd-lost");
+const app = document.querySelector("main");
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 
 // A websocket can take minutes to notice that the network has gone, so we ask as well.
@@ -22,16 +23,34 @@ const kernel = window.jupyterapp.widgetManager?.kernel;
 // A hub restarts a kernel that dies, but the new one has no widget in it.
 kernel?.statusChanged.connect((_, status) => status.endsWith("restarting") && kernel.dispose());
 
-const isConnected = () => kernel.connectionStatus === "connected";
-let wasConnected = false; // a first connection may just be slow
+if (kernel) keepInStep(window.jupyterapp.widgetManager);
+
 while (kernel && !kernel.isDisposed) {
-  wasConnected ||= isConnected();
   await pause(2);
-  const answers = await serverAnswers();
-  // Left to itself, Jupyter may wait half a minute before it tries again.
-  if (answers && wasConnected && !isConnected()) {
-    await Promise.race([kernel.reconnect().catch(() => {}), pause(10)]);
-  }
-  notice.hidden = answers && isConnected();
+  notice.hidden = (await serverAnswers()) && kernel.connectionStatus === "connected" && !app.inert;
 }
 notice.hidden = false;
+
+// Through a cut in the network the controls are held still, and afterwards they work again.
+function keepInStep(manager) {
+  // If its question about the kernel fails, Jupyter waits half a minute. So keep asking for it.
+  const ask = kernel.serverSettings.fetch;
+  kernel.serverSettings.fetch = async function keepAsking(request) {
+    return ask(request.clone()).catch(() => pause(1).then(() => keepAsking(request)));
+  };
+
+  let changes = 0;
+  kernel.connectionStatusChanged.connect(async (_, status) => {
+    const change = ++changes;
+    if (status !== "connected") [app.inert, notice.hidden] = [true, false];
+    if (status !== "connected" || !app.inert) return;
+    await pause(3.5); // Jupyter may take three seconds to send what it has held back
+    if (change !== changes) return;
+    // A widget whose message was lost would wait for the answer for ever, and send no more.
+    for (const id of Object.keys((await manager.get_state()).state)) {
+      const model = await manager.get_model(id);
+      if (model._pending_msgs > 0) model._handle_status({ content: { execution_state: "idle" } });
+    }
+    [app.inert, notice.hidden] = [false, true];
+  });
+}
