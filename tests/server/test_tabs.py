@@ -1,5 +1,6 @@
 """The page's frame in a real browser: what it loads, and what happens when either side leaves."""
 
+import math
 import re
 import socket
 import threading
@@ -134,6 +135,10 @@ class Cable:
 def test_the_page_carries_on_after_a_cut_in_the_middle_of_a_drag(server, page):
     port = urlsplit(server.url).port
     cable = Cable(port)
+
+    def rate_shown():
+        return float(page.get_by_label("α =").input_value())
+
     with cable.listener:
         page.goto(server.url.replace(str(port), str(cable.listener.getsockname()[1]), 1))
         ui = Driver(page)
@@ -148,11 +153,12 @@ def test_the_page_carries_on_after_a_cut_in_the_middle_of_a_drag(server, page):
         expect(lost(page)).to_be_visible(**WAIT)
         cable.is_in, cable.is_losing = True, False
         expect(lost(page)).to_be_hidden(**WAIT)
+        handle = float(ui.app.locator(".gd-rate .noUi-handle").get_attribute("aria-valuenow"))
+        browsing.wait_until(lambda: abs(handle - math.log10(rate_shown())) < 0.06, seconds=30)
 
         ui.slide("rate", 0.7)
-        browsing.wait_until(lambda: float(ui.field("α =").input_value()) > 0.2, seconds=30)
+        browsing.wait_until(lambda: rate_shown() > 0.2, seconds=30)
         page.wait_for_timeout(500)
-        rate = float(ui.field("α =").input_value())
-        ui.wait_to_show(ui.scene_of(gd.descend(houses(), learning_rate=rate)))
+        ui.wait_to_show(ui.scene_of(gd.descend(houses(), learning_rate=rate_shown())))
         page.goto("about:blank")
         browsing.wait_until(lambda: not server.descendants())

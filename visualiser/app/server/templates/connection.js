@@ -51,6 +51,7 @@ function keepInStep(manager) {
       const model = await manager.get_model(id);
       if (model._pending_msgs > 0) model._handle_status({ content: { execution_state: "idle" } });
     }
-    [app.inert, notice.hidden] = [false, true];
+    await manager.restoreWidgets(); // so that each control shows what Python has heard
+    if (change === changes) [app.inert, notice.hidden] = [false, true];
   });
 }
