@@ -131,9 +131,15 @@ def test_an_upload_that_cannot_be_fitted_leaves_the_last_one_working():
     assert (explorer.run.problem.data.name, explorer.run.learning_rate) == ("good.csv", 0.5)
 
 
-def test_changes_that_overlap_slow_work_all_take_effect(monkeypatch):
-    monkeypatch.setattr(jobs, "get_ipython", object)  # as in a kernel, where jobs wait their turn
+@pytest.fixture
+def in_a_kernel(monkeypatch):
+    """Runs a coroutine where jobs wait their turn."""
+    monkeypatch.setattr(jobs, "get_ipython", object)
+    with ThreadPoolExecutor() as thread:  # Playwright may have a loop running in this one
+        yield lambda user: thread.submit(asyncio.run, asyncio.wait_for(user, 60)).result()
 
+
+def test_changes_that_overlap_slow_work_all_take_effect(in_a_kernel):
     async def hurried_user():
         explorer = shown("page-speed")
         fields, session = explorer.controls.fields, explorer.session
@@ -148,8 +154,7 @@ def test_changes_that_overlap_slow_work_all_take_effect(monkeypatch):
         explorer.close()
         return session
 
-    with ThreadPoolExecutor() as thread:  # Playwright may have a loop running in this one
-        session = thread.submit(asyncio.run, asyncio.wait_for(hurried_user(), 60)).result()
+    session = in_a_kernel(hurried_user())
     assert (session.message, session.run.problem.degree) == ("", 25)
     assert (session.work.runs[0].iterations, session.settings.panels[-1]) == (200_000, "gap")
 
@@ -157,8 +162,7 @@ def test_changes_that_overlap_slow_work_all_take_effect(monkeypatch):
 @pytest.mark.parametrize(
     ("control", "shown_at_last"), [("slider", "mine.csv"), ("example", "galton")]
 )
-def test_a_file_being_read_gives_way_only_to_other_data(monkeypatch, control, shown_at_last):
-    monkeypatch.setattr(jobs, "get_ipython", object)
+def test_a_file_being_read_gives_way_only_to_other_data(in_a_kernel, control, shown_at_last):
     carry_on = threading.Event()
 
     class SlowContent:
@@ -179,8 +183,7 @@ def test_a_file_being_read_gives_way_only_to_other_data(monkeypatch, control, sh
         explorer.close()
         return explorer.session
 
-    with ThreadPoolExecutor() as thread:
-        session = thread.submit(asyncio.run, asyncio.wait_for(user(), 60)).result()
+    session = in_a_kernel(user())
     assert (session.work.data.name, session.busy) == (shown_at_last, "")
 
 

@@ -92,6 +92,8 @@ def test_a_students_rule_may_update_in_place():
     theirs = gd.descend(tiny(), in_place, start=start)
     ours = gd.descend(tiny(), start=start)
     assert_allclose(theirs.thetas, ours.thetas, rtol=0, atol=1e-12)
+    stepped = gd.descend(tiny(), lambda *given: gd.rules.batch(*given), start=start)
+    assert (theirs.thetas == stepped.thetas).all()
     assert list(start) == [1, -1]
     assert theirs.forecast == ours.forecast
     assert gd.descend(tiny(), in_place, learning_rate=0.361, iterations=50).status == "diverged"

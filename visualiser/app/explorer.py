@@ -91,8 +91,8 @@ class Explorer(ipywidgets.Box):
         title = parts.html("title", value="<h1>Gradient descent</h1>")
         self._lead = parts.box("lead", title if is_page else self.controls.rate.widget)
         self.data.intake.on_file = self._open_file
-        for menu in (self.data.example, self.teaching.menu):
-            menu.observe(session.jobs.guarded(self._cancel_upload), "value")
+        for menu in (self.data.example, self.teaching.menu):  # or a late file would undo the choice
+            parts.watch(menu, lambda _: self.data.intake.cancel())
         session.on_refresh.append(self._arrange)
         session.refresh()
 
@@ -133,11 +133,6 @@ class Explorer(ipywidgets.Box):
         else:
             self.teaching.leave()
             self.data.open(upload)
-
-    def _cancel_upload(self, _: Any) -> None:
-        """Or the file would arrive later, and replace the newer choice."""
-        if not self.session.refreshing:
-            self.data.intake.cancel()
 
     def close(self) -> None:
         if hasattr(self, "parts"):

@@ -55,13 +55,17 @@ class Parts:
         if kind is ipywidgets.Checkbox:
             traits["indent"] = False
         widget = self.make(kind, "field", *classes, description=description, **traits)
+        self.watch(widget, action)
+        return widget
+
+    def watch(self, widget: ipywidgets.Widget, action: Callable[[Any], Any]) -> None:
+        """Pass `action` each value that the user gives the widget, but none that we give it."""
 
         def changed(change: Any) -> None:
             if not self.session.refreshing:
                 action(change.new)
 
         widget.observe(self.session.jobs.guarded(changed), "value")
-        return widget
 
     def close(self) -> None:
         for widget in (*self.made, self._layout, *self._styles.values()):

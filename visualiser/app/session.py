@@ -101,7 +101,8 @@ class Session:
         """Go to these settings or, if they are no good, stay as we are and say why."""
         if request.is_new_table or request.is_new_scene:
             self.jobs.cancel("reading")  # other changes are no reason to lose a file
-        self.busy = self.busy if self.jobs.is_running("reading") else ""
+        if not self.jobs.is_running("reading"):
+            self.busy = ""
         self.wanted, self.requests = request, self.requests + 1
         self.jobs.start("change", self._set_up(request))
 

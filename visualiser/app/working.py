@@ -31,21 +31,20 @@ def step_html(run: Run, step: int) -> str:
     lines = _formulas(problem)
     if not run.iterations:
         return heading("The cost") + _lines(lines)
-    title = f"Step {step:,} → {step + 1:,}"
-    if step >= run.iterations:  # a converged run's last step is all zeros, so take its first
+    title = ""
+    if step >= run.iterations and run.verdict.step and run.verdict.step <= run.iterations:
+        step = run.verdict.step - 1
+    elif step >= run.iterations:  # a converged run's last step is all zeros, so take its first
         step = 0 if run.status == "converged" else run.iterations - 1
         title = "The last step" if step else "The first step"
-        if run.verdict.step and run.verdict.step <= run.iterations:
-            step, title = (
-                run.verdict.step - 1,
-                f"Step {run.verdict.step - 1:,} → {run.verdict.step:,}",
-            )
+    title = title or f"Step {step:,} → {step + 1:,}"
     before, after = run.thetas[step : step + 2]
     rows = run.rows_used(step + 1)
     count = problem.rows if rows is None else len(rows)
     gradient, sums = problem.gradient(before, rows), textbook.error_sums(problem, before, rows)
     is_ours = rules.is_built_in(run.plan.rule)
     is_plain = run.is_batch or run.plan.rule is rules.minibatch
+    is_own_mix = is_ours and not is_plain  # then the step shows what the rule made of it
     if is_ours or is_plain:
         update = UPDATES["batch" if run.is_batch else run.plan.rule_name]
     else:
@@ -59,7 +58,6 @@ def step_html(run: Run, step: int) -> str:
             f"∂J/∂{theta} = Σ(h − y){weight} / m{penalty} = "
             f"{_n(sums[index])} / {count:,}{penalty} = {_n(gradient[index])}"
         )
-        is_own_mix = is_ours and not is_plain  # then the step shows what the rule made of it
         push = (before - after)[index] / run.learning_rate if is_own_mix else gradient[index]
         if run.plan.rule is rules.momentum:
             beta = run.plan.settings.get("beta", rules.BETA)

@@ -62,7 +62,11 @@ def iterations(
         return NEWTON_RUN
     if problem.exact is None or rule is rules.minibatch:
         return SHORT_RUN
+    if rule in (rules.momentum, rules.adam) and not tolerance:
+        return SHORT_RUN
     most = most_steps(problem)
+    if rule is rules.adam:
+        return min(most, FEWER_STEPS)
     if learning_rate * problem.largest_curvature < 0.2:  # the cure for a timid rate is not waiting
         most = min(most, FEWER_STEPS)
 
@@ -74,10 +78,8 @@ def iterations(
         distances_after(horizons, problem, learning_rate, start) <= close_enough
     )
 
-    if rule in (rules.momentum, rules.adam):
-        if not tolerance:
-            return SHORT_RUN
-        return most if rule is rules.momentum and with_momentum else min(most, FEWER_STEPS)
+    if rule is rules.momentum:
+        return most if with_momentum else min(most, FEWER_STEPS)
     if not arrives:
         return GLIMPSE if ever else SHORT_RUN
     if tolerance and rule is rules.batch:

@@ -75,10 +75,11 @@ def steps_needed(
 
 def distances_after(steps: Array, problem: Problem, learning_rate: float, start: Array) -> Array:
     """How far from the optimum descent will be, after each of these numbers of steps."""
-    curvatures, axes = problem.valley
-    if problem.exact is None or learning_rate >= 2 / curvatures[0]:
+    exact = problem.exact
+    if exact is None or learning_rate >= 2 / problem.valley[0][0]:
         return np.full(len(steps), np.inf)
-    optimum, shares = problem.exact.theta, learning_rate * curvatures
+    curvatures, axes = problem.valley
+    optimum, shares = exact.theta, learning_rate * curvatures
     with np.errstate(divide="ignore", over="ignore"):  # a share of exactly 1 arrives in one step
         log_factors = np.log1p(np.where(shares < 1, -shares, shares - 2))
         left = np.exp(steps[:, None] * log_factors) * (axes @ (start - optimum))

@@ -52,6 +52,7 @@ class Trace:
         last = self.run.iterations
         if last <= 2 * STEPS_DRAWN_IN_FULL + 20:
             return np.arange(last + 1)
+        # This is np.geomspace, which is slow to call at every move of the slider.
         later = np.rint(STEPS_DRAWN_IN_FULL * (last / STEPS_DRAWN_IN_FULL) ** SHARES).astype(int)
         return np.unique(np.concatenate([np.arange(STEPS_DRAWN_IN_FULL), later - 1, later]))
 
