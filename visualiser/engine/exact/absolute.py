@@ -1,80 +1,51 @@
-"""The optimum for absolute error, by an interior-point method.
-
-Newton's method needs curvature, and |h − y| has only a corner. So the corner is rounded, and then
-made sharper in stages, each starting from the last one's answer.
-"""
-
-from dataclasses import dataclass
-from itertools import islice
+"""The optimum for absolute error. It passes exactly through some of the rows."""
 
 import numpy as np
 
 from visualiser.data.dataset import Array
-from visualiser.engine.exact.newton import Newton
-from visualiser.engine.fast.mean_loss import MeanLoss, columns_of
+from visualiser.engine.exact.interior_point import least_absolute_move
 from visualiser.engine.fast.merged_rows import solve_on_few_rows
-from visualiser.engine.losses import Loss
 from visualiser.engine.objective import Objective
-
-STAGES = 10
-STEPS_IN_A_STAGE = 60
-
-
-@dataclass(frozen=True)
-class RoundedCorner(Loss):
-    """Absolute error with a logarithmic barrier. It is rounded over about this width."""
-
-    width: float
-    weight: float = 1.0
-
-    def value(self, scores: Array, y: Array) -> Array:
-        bound = self.width + np.sqrt(self.width**2 + (scores - y) ** 2)
-        return self.weight * (bound - self.width * np.log(bound / self.width))
-
-    def slope(self, scores: Array, y: Array) -> Array:
-        errors = scores - y
-        return self.weight * errors / (self.width + np.sqrt(self.width**2 + errors**2))
-
-    def curvature(self, scores: Array, y: Array) -> Array:
-        length = np.sqrt(self.width**2 + (scores - y) ** 2)
-        return self.weight * self.width / ((self.width + length) * length)
 
 
 def solve_absolute(problem: Objective, standard: Array) -> tuple[Array, Array, bool, int]:
     """θ, the standard parameters, whether no other optimum is near, and the steps taken."""
-    columns, y, curved = problem.mean_loss.definition.X.T, problem.y, problem.directions[0]
-    penalised = np.flatnonzero(problem.penalty.lasso)
+
+    def cost(standard: Array) -> float:
+        return problem.cost(problem.from_standard @ standard)
+
+    columns, y, curved = problem.mean_loss.columns(slice(None)), problem.y, problem.directions[0]
+    penalised, sizes = np.flatnonzero(problem.penalty.lasso), np.ones(len(y))
     if problem.lasso:  # each |θ| in the penalty is like the error of one more row, whose y is 0
         extra = problem.from_standard[penalised].T * problem.penalty.lasso[penalised] * problem.rows
         columns, y = np.hstack([columns, extra]), np.append(y, np.zeros(len(penalised)))
-        curved = np.eye(len(standard))
+        standard = min(standard, 0 * standard, key=cost)  # the penalty can make it a poor start
+        curved, sizes = np.eye(len(standard)), np.append(sizes, np.abs(extra).max(axis=0))
+    ridge_root = problem.ridge_root[problem.penalty.ridge > 0] @ problem.from_standard
+    tiny = max(1e-9 * problem.unit, 1e-12 * np.abs(y).max())  # an error that counts as none
+    precision, steps = 1e-4 * tiny * max(sizes.min(), 1e-12), 0
 
-    finest = max(1e-9 * problem.unit, 1e-12 * np.abs(y).max())
-    widest = max(np.abs(standard @ columns - y).mean(), finest)
-    steps = 0
-
-    def in_stages(columns: Array, y: Array, rows_for_each: float, point: Array) -> Array:
+    def solve(columns: Array, y: Array, rows_for_each: float, start: Array) -> Array:
         nonlocal steps
-        table = MeanLoss(Loss(), columns_of(columns), y)
-        for width in np.geomspace(widest, finest, STAGES):
-            table = table.with_loss(RoundedCorner(width, rows_for_each * len(y) / problem.rows))
-            path = Newton(problem, table, curved, has_lasso=False).path(point)
-            for reached, step in islice(path, STEPS_IN_A_STAGE):
-                point, steps = reached, steps + 1
-                if np.abs(step).max() < width:
-                    break
-        return point
+        root = ridge_root * np.sqrt(problem.rows / rows_for_each)  # for a sum, and not a mean
+        movable = columns if curved.shape[1] == len(columns) else curved.T @ columns
+        move, taken = least_absolute_move(
+            movable, start @ columns - y, root @ curved, root @ start, precision
+        )
+        steps += taken
+        return start + curved @ move
 
-    standard = solve_on_few_rows(in_stages, columns, y, standard)
+    standard = solve_on_few_rows(solve, columns, y, standard)
 
-    # The optimum passes exactly through some rows. Move it the last tiny way onto them.
-    errors = standard @ columns - y
-    is_on_the_fit = np.abs(errors) < 3_000 * finest
-    touching = columns[:, is_on_the_fit].T
-    polished = standard - np.linalg.lstsq(touching, errors[is_on_the_fit], rcond=1e-10)[0]
-    standard = min(polished, standard, key=lambda each: problem.cost(problem.from_standard @ each))
+    # Move the fit the last tiny way onto the rows that it passes through.
+    errors = (standard @ columns - y) / sizes
+    is_on_the_fit = np.abs(errors) < 100 * tiny
+    touching = (columns[:, is_on_the_fit] / sizes[is_on_the_fit]).T
+    move, _, rank, _ = np.linalg.lstsq(touching, errors[is_on_the_fit], rcond=1e-10)
+    standard = min(standard - move, standard, key=cost)
     theta = problem.from_standard @ standard
     effects = np.abs(theta) * np.abs(problem.to_standard).max(axis=0)
-    theta[penalised[effects[penalised] < 3_000 * finest]] = 0
-    fixed = np.vstack([touching, problem.ridge_root @ problem.from_standard]) @ curved
-    return theta, standard, bool(np.linalg.matrix_rank(fixed) == curved.shape[1]), steps
+    theta[penalised[effects[penalised] < 100 * tiny]] = 0
+    if rank < curved.shape[1]:  # those rows alone don't hold the fit still
+        rank = np.linalg.matrix_rank(np.vstack([touching, ridge_root]) @ curved)
+    return theta, standard, bool(rank >= curved.shape[1]), steps

@@ -1,12 +1,17 @@
 """The linear algebra that the models share."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from visualiser.data.dataset import Array
 from visualiser.engine.fast.threads import one_blas_thread, sum_over
+
+# A Newton step needs only a few right digits, because the next step corrects it. So the smallest
+# eigenvalue of its matrix may be as little as this share of the largest.
+FOR_A_STEP = 1e-13
 
 
 def blocks(rows: int, terms: int, cells: int = 32_768) -> list[slice]:
@@ -36,12 +41,7 @@ def quick_r_factor(sources: Sequence[Any], part_from: Callable[[Any], Array]) ->
 
     That is ample for a curvature, which only steers. It is not used to solve for coefficients.
     """
-
-    def products_in(source: Any) -> Array:
-        part = part_from(source)
-        return part.T @ part
-
-    products = sum_over(sources, products_in)
+    products = products_of(sources, part_from)
     if not np.isfinite(products).all():
         return products
     if is_well_conditioned(products):
@@ -49,11 +49,39 @@ def quick_r_factor(sources: Sequence[Any], part_from: Callable[[Any], Array]) ->
     return r_factor(map(part_from, sources))
 
 
-def is_well_conditioned(symmetric: Array, least: float = 1e-200) -> bool:
-    """Whether each eigenvalue is over `least`, and over a millionth of the largest."""
+def products_of(sources: Sequence[Any], part_from: Callable[[Any], Array]) -> Array:
+    """XᵀX, where X is the parts stacked one above another."""
+
+    def products_in(source: Any) -> Array:
+        part = part_from(source)
+        return part.T.dot(part)
+
+    return sum_over(sources, products_in)
+
+
+def weighted_solver(columns: Array, weights: Array, more_rows: Array) -> Callable[[Array], Array]:
+    """A function that solves equations whose matrix is XᵀWX, with more rows of weight 1."""
+    roots, parts = np.sqrt(weights), blocks(*columns.T.shape)
+
+    def weighted(rows: slice) -> Array:
+        return (columns[:, rows] * roots[rows]).T
+
+    products = products_of(parts, weighted) + more_rows.T.dot(more_rows)
+    if is_well_conditioned(products, share=FOR_A_STEP):
+        return partial(np.linalg.solve, products)
+    return partial(solve_by_root, r_factor([*map(weighted, parts), more_rows]))
+
+
+def solve_by_root(root: Array, vector: Array) -> Array:
+    """(RᵀR)⁻¹ times the vector."""
+    return np.linalg.solve(root, np.linalg.solve(root.T, vector))
+
+
+def is_well_conditioned(symmetric: Array, least: float = 1e-200, share: float = 1e-6) -> bool:
+    """Whether each eigenvalue is over `least`, and over this share of the largest."""
     largest = np.abs(symmetric).sum(axis=0).max(initial=0)  # no eigenvalue is above this
     try:  # it works only if every eigenvalue is positive, and is far quicker than finding them
-        np.linalg.cholesky(symmetric - max(1e-6 * largest, least) * np.eye(len(symmetric)))
+        np.linalg.cholesky(symmetric - max(share * largest, least) * np.eye(len(symmetric)))
     except np.linalg.LinAlgError:
         return False
     return True
