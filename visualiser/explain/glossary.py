@@ -1,11 +1,15 @@
 """The course's terms, each explained once. The page shows the meaning wherever a term appears."""
 
 import re
-from html import escape
+from html import escape, unescape
 
 GLOSSARY = {
     "accuracy": "The share of rows that are classified correctly.",
     "absolute error": "The size of the error, without its sign.",
+    "active-set method": (
+        "A way to find the lasso optimum. It guesses which parameters are zero, solves for the "
+        "others, and corrects the guess."
+    ),
     "batch": "The rows that one step uses. Batch gradient descent uses all of them.",
     "coefficient": "A parameter of the model. It multiplies one feature.",
     "collinear": "One feature can be worked out from the others, so it adds no information.",
@@ -32,6 +36,10 @@ GLOSSARY = {
         "A feature that is 1 for one label and 0 for the others. Also called a dummy variable."
     ),
     "intercept": "The prediction when every feature is 0. Also called the bias.",
+    "interior-point method": (
+        "A way to find the optimum for absolute error. It solves smooth problems that get closer "
+        "and closer to the real one."
+    ),
     "lasso": (
         "A penalty on the sizes of the parameters. It makes some exactly zero. Also called L1."
     ),
@@ -44,6 +52,10 @@ GLOSSARY = {
     "loss": "How wrong the model is about one row.",
     "mini-batch": "A few rows that are used for one step, in place of all of them.",
     "momentum": "Adding part of the last step to the next one.",
+    "newton's method": (
+        "An optimiser that uses the curvature of the cost, as well as its gradient, to choose "
+        "each step."
+    ),
     "noise": "Random variation, which has no pattern to learn.",
     "normal equation": "The formula that gives the least squares optimum with no steps.",
     "optimiser": "The rule that turns gradients into steps.",
@@ -88,9 +100,9 @@ GLOSSARY = {
 }
 
 _STEMS = {term.removesuffix("e"): term for term in sorted(GLOSSARY, key=len, reverse=True)}
-_TERM = re.compile(
-    rf"\b({'|'.join(map(re.escape, _STEMS))})(e?[sd]?|ing|ence)(?!\w)", re.IGNORECASE
-)
+# HTML may have an apostrophe as &#x27;.
+_ANY_STEM = "|".join(map(re.escape, _STEMS)).replace("'", "(?:'|&#x27;)")
+_TERM = re.compile(rf"\b({_ANY_STEM})(e?[sd]?|ing|ence)(?!\w)", re.IGNORECASE)
 # Tags, formulas and the user's own names, which are in quotation marks, are left as they are.
 _NOT_OUR_WORDS = re.compile(r"(<math.*?</math>|<a .*?</a>|<[^>]*>|“[^”<]*”)", re.DOTALL)
 
@@ -100,7 +112,7 @@ def with_glossary(html: str) -> str:
     seen = set()
 
     def explained(found: re.Match[str]) -> str:
-        if (term := _STEMS.get(found[1].lower())) in seen or term is None:
+        if (term := _STEMS.get(unescape(found[1]).lower())) in seen or term is None:
             return found[0]
         seen.add(term)
         return f'<dfn tabindex="0" title="{escape(GLOSSARY[term])}">{found[0]}</dfn>'
