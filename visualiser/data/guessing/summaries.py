@@ -1,10 +1,23 @@
-"""A row is a summary only if it is named like one, and is that statistic of the rows it covers."""
+"""Finds the rows of a table that are not data, such as a total or an average.
+
+A row is a summary only if it passes two tests. It has the name of a statistic. And its numbers
+are that statistic of some other rows. We say that it "covers" those rows.
+
+    name    hours   score
+    Ann     2       51
+    Max     4       60      Data: Max is also the name of a person.
+    Bo      6       75
+    Mean    4       62      A summary: (2 + 4 + 6) / 3 = 4, and (51 + 60 + 75) / 3 = 62.
+    Total   5       6       Doubtful: it has the name, but not the numbers.
+
+It is bad to lose a row of data. So a doubtful row is kept, and the user is told about it.
+"""
 
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import partial
-from itertools import chain, product, takewhile
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,9 +27,8 @@ from visualiser.data.dataset import Array
 
 Statistic = Callable[..., Any]
 
-_PERSON = re.compile(r"\b(max|min)\b")  # also names of people, so they need another summary nearby
-_MOST_FOOTER_ROWS = 20
-_NAMES: dict[str, list[Any]] = {
+# Each pattern of names, and the formulas that it can mean. `ddof=1` divides by n − 1, not by n.
+_STATISTICS: dict[str, list[Any]] = {
     "(sub)?totals?|totale|totaal|sum|summe|gesamt|итого|合计|总计|合計|합계": [np.sum],
     "mean|average|avg|mittelwert|durchschnitt|moyenne|promedio|平均": [np.mean],
     r"sd|std|(std?\.?|standard) ?dev(iation)?": [np.std, partial(np.std, ddof=1)],
@@ -27,122 +39,212 @@ _NAMES: dict[str, list[Any]] = {
     "min(imum)?|lowest": [np.min],
     "range": [np.ptp],
 }
-_ANY_NAME = re.compile(rf"\b(?:{'|'.join(_NAMES)})\b")
+_HAS_STATISTIC = re.compile(rf"\b(?:{'|'.join(_STATISTICS)})\b")
 # Such as "Mean" or "North total". "Total carbs" is more likely the name of a thing.
-_PLAIN_NAME = re.compile(_ANY_NAME.pattern + "$")
+_ENDS_WITH_STATISTIC = re.compile(_HAS_STATISTIC.pattern + "$")
+_MAY_BE_PERSON = re.compile(r"\b(max|min)\b")
+
+_MOST_FOOTER_ROWS = 20
+_FEWEST_NUMBERS_ADDED = 5  # a sum of fewer numbers can be right by chance
 
 
 def statistics_named(text: str) -> list[Statistic]:
-    found = _ANY_NAME.search(text.casefold())
-    return next((each for name, each in _NAMES.items() if found and re.match(name, found[0])), [])
+    """The formulas that a name can mean. For example, "Grand total" gives [np.sum]."""
+    if word := _HAS_STATISTIC.search(text.casefold()):
+        for pattern, statistics in _STATISTICS.items():
+            if re.match(pattern, word[0]):
+                return statistics
+    return []
 
 
 def find_summaries(names: Sequence[np.ndarray], numbers: list[Array]) -> tuple[set[int], set[int]]:
-    """The summary rows, and the rows that may be. `names` are the columns that could name one."""
-    values, count, named = np.array(numbers), len(numbers[0]), _named_rows(names)
-
-    def rows_named_like(pattern: re.Pattern[str]) -> set[int]:
-        return {row for name, rows in named.items() if pattern.search(name) for row in rows}
-
-    every_named, people = set(chain(*named.values())), rows_named_like(_PERSON)
-    plainly_named = rows_named_like(_PLAIN_NAME) - people
-    # A footer runs from a named row to the end, and at least half of its rows are named.
-    last_rows = range(count)[-_MOST_FOOTER_ROWS:]
-    footers = [set(range(row, count)) for row in last_rows if row in every_named]
-    footers = [rows for rows in footers if 2 * len(rows & every_named) >= len(rows)]
-
-    # Some of these rows may be data after all, and then the others cover them. So try fewer.
-    found: dict[int, int] = {}  # each summary, and the last row that it covers
-    for trial in (every_named - people, plainly_named, plainly_named & {0, count - 1}, *footers):
-        if trial - found.keys():
-            rounded = trial & plainly_named if trial in footers else set()
-            passed = _summaries_among(sorted(trial.union(found)), named, values, rounded)
-            is_alone = len(trial.intersection(found | passed)) < 2
-            found |= {row: end for row, end in passed.items() if not (is_alone and row in people)}
-
-    # A name that repeats is a label, as "average" is beside "poor" and "good". But totals repeat.
-    rare = (name for name in named if len(named[name]) == 1 or statistics_named(name) == [np.sum])
-    suspects = {row for name in filter(_PLAIN_NAME.search, rare) for row in named[name]}
-    suspects -= people.difference(*(rows for rows in footers if rows <= every_named))
-    suspects |= {row for row in {0, count - 2, count - 1} if _is_unnamed_summary(values, row)}
-    # A few rows below the last one that a summary covers may be more summaries. Many are data.
-    last_covered = max(found.values(), default=count)
-    below = {row for row in last_rows if row > last_covered} - found.keys()
-    suspects |= below if len(below) <= last_covered else set()
-    return set(found), suspects - found.keys()
+    """The summary rows, and the doubtful rows. `names` are the columns that could name a row."""
+    values = np.array(numbers)  # values[column, row]
+    named = _NamedRows(names, row_count=values.shape[1])
+    summaries = _summaries(values, named)
+    doubtful = _doubtful_names(named) | _doubtful_numbers(values) | _rows_below(summaries, named)
+    return set(summaries), doubtful - set(summaries)
 
 
-def _named_rows(columns: Sequence[np.ndarray]) -> dict[str, list[int]]:
-    named: dict[str, list[int]] = {}
-    for cells in (column.tolist() for column in columns):
+class _NamedRows:
+    """The first test: which rows have a statistic in their name."""
+
+    def __init__(self, columns: Sequence[np.ndarray], row_count: int) -> None:
+        self.by_name = _rows_by_name(columns)
+        self.all = set(chain(*self.by_name.values()))
+        self.people = self._matching(_MAY_BE_PERSON)
+        self.clear = self._matching(_ENDS_WITH_STATISTIC) - self.people
+        self.row_count = row_count
+        self.last_rows = range(row_count)[-_MOST_FOOTER_ROWS:]
+        # A footer goes from a named row to the end. At least half of its rows are named.
+        endings = [set(range(row, row_count)) for row in self.last_rows if row in self.all]
+        self.footers = [rows for rows in endings if len(rows & self.all) >= len(rows) / 2]
+
+    def _matching(self, pattern: re.Pattern[str]) -> set[int]:
+        return {row for name, rows in self.by_name.items() if pattern.search(name) for row in rows}
+
+
+def _rows_by_name(columns: Sequence[np.ndarray]) -> dict[str, list[int]]:
+    """For example, {"subtotal": [3, 7], "grand total": [8]}."""
+    rows_by_name: dict[str, list[int]] = {}
+    for column in columns:
+        cells = column.tolist()
+        # A long column repeats its words. It is faster to search each word only once.
         texts = {cell for cell in cells if isinstance(cell, str)}
-        if found := set(filter(_ANY_NAME.search, map(str.casefold, texts))):
-            for row, cell in enumerate(cells):
-                if isinstance(cell, str) and cell.casefold() in found:
-                    named.setdefault(text_of(cell).casefold().rstrip(" :."), []).append(row)
-    return named
-
-
-def _summaries_among(
-    trial: list[int], named: dict[str, list[int]], values: Array, rounded: set[int]
-) -> dict[int, int]:
-    """With only the other rows as data: each summary, and the last row that it covers."""
-    data = np.delete(values, trial, axis=1)
-    edge_of = {row: n for n, row in enumerate(trial, 1)}  # each trial row's place in `edges`
-    data_rows = np.delete(np.arange(values.shape[1]), trial)
-    edges = [0, *(row - n for n, row in enumerate(trial)), len(data_rows)]  # of the groups of data
-
-    def last_covered(name: str, row: int, previous: int | None) -> int:
-        """It covers the group above or below it, all since the last of its name, or every row."""
-        before, here, after = edges[edge_of[row] - 1 : edge_of[row] + 2]
-        since = 0 if previous is None else edges[edge_of[previous]]
-        covers = dict.fromkeys([(before, here), (here, after), (since, here), (0, edges[-1])])
-        for (start, end), statistic in product(covers, statistics_named(name)):
-            if _is_statistic(values[:, row], data[:, start:end], statistic, row in rounded):
-                return int(data_rows[end - 1])
-        return -1
-
-    passed: dict[int, int] = {}
-    for name, rows_of_name in named.items():
-        rows = [row for row in rows_of_name if row in edge_of or not _PERSON.search(name)]
-        if edge_of.keys() >= set(rows):
-            ends = map(partial(last_covered, name), rows, [None, *rows])
-            good = dict(zip(rows, takewhile(lambda end: end >= 0, ends), strict=False))
-            passed |= good if len(good) == len(rows) else {}
-    return passed
-
-
-def _is_statistic(row: Array, covered: Array, statistic: Statistic, rounded: bool = False) -> bool:
-    matches, added_up, others = 0, 0, []
-    for value, column in zip(row.tolist(), covered, strict=True):
-        column = column if np.isfinite(column).all() else column[np.isfinite(column)]
-        if not np.isfinite(value) or not column.size:
+        names = {text for text in texts if _HAS_STATISTIC.search(text.casefold())}
+        if not names:
             continue
-        is_enough = len(column) > 1 or statistic is np.sum
-        if is_enough and _rounds_to(statistic(column), value, rounded):
-            matches += 1
-            added_up += len(column) * (statistic is np.sum and value > column.max())
+        for row, cell in enumerate(cells):
+            if isinstance(cell, str) and cell in names:
+                rows_by_name.setdefault(text_of(cell).casefold().rstrip(" :."), []).append(row)
+    return rows_by_name
+
+
+def _summaries(values: Array, named: _NamedRows) -> dict[int, int]:
+    """Each summary row, and the last row that it covers.
+
+    To test a summary, we must know which rows are data. But a named row may be data too. So we
+    make several guesses about which rows are not data, and we test each guess.
+    """
+    first_and_last = {0, named.row_count - 1}
+    guesses = [named.all - named.people, named.clear, named.clear & first_and_last, *named.footers]
+    summaries: dict[int, int] = {}
+    for guess in guesses:
+        if guess.issubset(summaries):
+            continue
+        may_be_rounded = guess & named.clear if guess in named.footers else set()
+        passed = _Guess(values, guess.union(summaries), may_be_rounded).summaries(named.by_name)
+        # Max may be a person with the highest score. So Max needs another summary in the guess.
+        is_alone = len(guess.intersection(summaries | passed)) < 2
+        for row, last_covered in passed.items():
+            if not (is_alone and row in named.people):
+                summaries[row] = last_covered
+    return summaries
+
+
+class _Guess:
+    """The second test. If `not_data` are taken out, which of them are statistics of the rest?"""
+
+    def __init__(self, values: Array, not_data: set[int], may_be_rounded: set[int]) -> None:
+        self.values, self.not_data, self.may_be_rounded = values, not_data, may_be_rounded
+        taken_out = sorted(not_data)
+        self.data_rows = np.delete(np.arange(values.shape[1]), taken_out)
+        self.data = values[:, self.data_rows]
+        # The rows that were taken out cut the data into groups. A cut is an index of `data_rows`.
+        cuts = [0, *np.searchsorted(self.data_rows, taken_out).tolist(), len(self.data_rows)]
+        self.group_above = {row: (cuts[n], cuts[n + 1]) for n, row in enumerate(taken_out)}
+        self.group_below = {row: (cuts[n + 1], cuts[n + 2]) for n, row in enumerate(taken_out)}
+
+    def summaries(self, rows_by_name: dict[str, list[int]]) -> dict[int, int]:
+        found: dict[int, int] = {}
+        for name, rows in rows_by_name.items():
+            if _MAY_BE_PERSON.search(name):  # one Max may be a person, and another a summary
+                rows = [row for row in rows if row in self.not_data]
+            if self.not_data.issuperset(rows):
+                found |= self._all_or_none(rows, statistics_named(name))
+        return found
+
+    def _all_or_none(self, rows: list[int], statistics: list[Statistic]) -> dict[int, int]:
+        """These rows have the same name. If one of them is data, then the others are too."""
+        found, previous_cut = {}, 0
+        for row in rows:
+            above, below = self.group_above[row], self.group_below[row]
+            cut = above[1]
+            since_same_name, everything = (previous_cut, cut), (0, len(self.data_rows))
+            last = self._last_covered(row, statistics, [above, below, since_same_name, everything])
+            if last is None:
+                return {}
+            found[row], previous_cut = last, cut
+        return found if len(found) == len(rows) else {}
+
+    def _last_covered(
+        self, row: int, statistics: list[Statistic], groups: list[tuple[int, int]]
+    ) -> int | None:
+        """The last row of the first group that this row summarises, if there is such a group."""
+        numbers, may_be_rounded = self.values[:, row], row in self.may_be_rounded
+        for start, end in dict.fromkeys(groups):  # each different group once, in order
+            for statistic in statistics:
+                if _is_statistic(numbers, self.data[:, start:end], statistic, may_be_rounded):
+                    return int(self.data_rows[end - 1])
+        return None
+
+
+def _is_statistic(
+    numbers: Array, covered: Array, statistic: Statistic, may_be_rounded: bool = False
+) -> bool:
+    """Whether each of a row's numbers is this statistic of its column in `covered`."""
+    is_sum = statistic is np.sum
+    right_columns = wrong_columns = numbers_added = 0
+    for number, column in zip(numbers.tolist(), covered, strict=True):
+        if not np.isfinite(column).all():
+            column = column[np.isfinite(column)]
+        if not np.isfinite(number) or not column.size:
+            continue  # an empty cell shows nothing
+        # A group of one row can have a total. Nobody writes the mean of one row.
+        if (len(column) > 1 or is_sum) and _rounds_to(statistic(column), number, may_be_rounded):
+            right_columns += 1
+            if is_sum and number > column.max():
+                numbers_added += len(column)
+        elif column.min() <= number <= column.max():
+            wrong_columns += 1
         else:
-            others.append(column.min() <= value <= column.max())
-    if others:  # a row of totals has an average where a sum makes no sense, as for a percentage
-        return all(others) and added_up >= 5
-    return matches > 0 and matches + covered.shape[1] > 2
+            return False
+    if wrong_columns:
+        # A row of totals may hold an average where a sum has no meaning, as for a percentage.
+        return numbers_added >= _FEWEST_NUMBERS_ADDED
+    # One number that equals one other number is not enough evidence.
+    return right_columns > 1 or (right_columns == 1 and covered.shape[1] > 1)
 
 
-def _rounds_to(exact: float, written: float, rounded: bool) -> bool:
-    """A small whole number often matches by chance, so only a footer may round to one."""
-    last_digit = 10.0 ** min(0, int(Decimal(text_of(written)).as_tuple().exponent))
-    tolerance = last_digit / 2 if last_digit < 1 or rounded else min(0.5, 0.025 * abs(written))
-    of_the_parts = 0.002 * abs(written)  # they are rounded too
-    return abs(exact - written) <= max(tolerance, of_the_parts)
+def _rounds_to(exact: float, written: float, may_be_rounded: bool) -> bool:
+    """For example, 3.43 rounds to 3.4. It rounds to 3 only if `may_be_rounded`."""
+    decimal_places = -int(Decimal(text_of(written)).as_tuple().exponent)
+    if decimal_places > 0:
+        tolerance = 10.0**-decimal_places / 2
+    elif may_be_rounded:
+        tolerance = 0.5
+    else:  # a small whole number is often near to the statistic by chance
+        tolerance = min(0.5, 0.025 * abs(written))
+    error_in_data = 0.002 * abs(written)  # the data may have been rounded too
+    return abs(exact - written) <= max(tolerance, error_in_data)
 
 
-def _is_unnamed_summary(values: Array, row: int) -> bool:
-    covered = values[:, :row] if row else values[:, 1:]
-    if row < 0 or covered.shape[1] < 3 or covered.size < 6:
-        return False
-    # In columns that hardly vary, every row is near the mean.
+def _doubtful_names(named: _NamedRows) -> set[int]:
+    """The rows that look like summaries from their names alone."""
+    doubtful = set()
+    for name, rows in named.by_name.items():
+        # A name that repeats is a label, like "average" with "poor" and "good". But totals repeat.
+        is_label = len(rows) > 1 and statistics_named(name) != [np.sum]
+        if _ENDS_WITH_STATISTIC.search(name) and not is_label:
+            doubtful.update(rows)
+    # Max is taken to be a person, unless every row below it is named too.
+    named_footer = {row for rows in named.footers if rows <= named.all for row in rows}
+    return doubtful - (named.people - named_footer)
+
+
+def _doubtful_numbers(values: Array) -> set[int]:
+    """The first row and the last two, if they look like summaries from their numbers alone."""
+    last = values.shape[1] - 1
+    return {row for row in (0, last - 1, last) if row >= 0 and _is_sum_or_mean(values, row)}
+
+
+def _is_sum_or_mean(values: Array, row: int) -> bool:
+    numbers = values[:, row]
+    covered = values[:, 1:] if row == 0 else values[:, :row]
+    if covered.shape[1] < 3 or covered.size < 6:
+        return False  # so few numbers can agree by chance
+    if _is_statistic(numbers, covered, np.sum):
+        return True
+    # Data can be near the mean by chance, if it has whole numbers or its columns hardly vary.
+    has_fraction = (numbers % 1 > 0).any()
     varies = (np.abs(covered - values[:, [row]]) > 0.01 * np.abs(covered)).any()
-    may_be_mean = varies and (values[:, row] % 1 > 0).any()
-    statistics: list[Statistic] = [np.sum, np.mean] if may_be_mean else [np.sum]
-    return any(_is_statistic(values[:, row], covered, each) for each in statistics)
+    return bool(has_fraction and varies) and _is_statistic(numbers, covered, np.mean)
+
+
+def _rows_below(summaries: dict[int, int], named: _NamedRows) -> set[int]:
+    """A few rows below the covered rows may be more summaries. Many such rows are data."""
+    if not summaries:
+        return set()
+    last_covered = max(summaries.values())
+    below = {row for row in named.last_rows if row > last_covered and row not in summaries}
+    return below if len(below) <= last_covered else set()
