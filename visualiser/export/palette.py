@@ -6,7 +6,8 @@ from PIL import Image
 
 from visualiser.views.scene import Pixels
 
-SIZE = 255  # index 255 is kept for "unchanged"
+SIZE = 255
+UNCHANGED = 255  # the one index that is left over
 KEPT_EXACTLY = 48
 
 

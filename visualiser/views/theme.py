@@ -55,7 +55,11 @@ _SETTINGS = {
 def applied() -> AbstractContextManager[None]:
     import matplotlib  # not at the top: the colours are also wanted where nothing is drawn
 
-    return matplotlib.rc_context(_all_settings())
+    # matplotlib checks each setting that it is given, so it is given only those that differ.
+    current = matplotlib.rcParams
+    return matplotlib.rc_context(
+        {key: value for key, value in _all_settings().items() if current[key] != value}
+    )
 
 
 @cache
