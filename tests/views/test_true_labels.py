@@ -129,3 +129,32 @@ def test_no_two_named_curves_have_one_colour():
 def test_a_figure_counts_in_epochs_as_the_page_does():
     run = gd.descend(gd.Linear(gd.load("houses")), "minibatch", epochs=3)
     assert Picture((run,), by="passes").counter(run.iterations).startswith("epoch 3 ")
+
+
+@pytest.mark.parametrize(("by", "unit"), [("steps", "step"), ("passes", "epoch")])
+def test_a_heading_names_what_its_axis_counts(by, unit):
+    run = gd.descend(gd.Linear(gd.load("houses")), "minibatch", epochs=3)
+    film = Film(Picture((run,), panels=("convergence", "parameters"), by=by), (900, 400))
+    headings = [panel["title"] for panel in film.axes()[0]["panels"]]
+    assert headings == [f"Cost by {unit}", f"Parameters by {unit}"]
+
+
+def test_the_residuals_say_when_none_is_in_sight():
+    x = np.arange(30.0)
+    run = gd.descend(gd.Linear(gd.load(x=x, y=1000 + x + np.sin(x))))
+
+    def words(step):
+        return [
+            each.get_text() for each in gd.plot(run, panels="residuals", step=step).axes[0].texts
+        ]
+
+    assert words(0) == ["These residuals are too large to show."]
+    assert words(-1) == []
+
+
+def test_large_contour_values_are_all_written_alike():
+    x = np.arange(30.0)
+    run = gd.descend(gd.Linear(gd.load(x=x, y=2e4 * x + 5e4 * np.sin(x))))
+    words = [each.get_text() for each in gd.plot(run, panels="contour").axes[0].texts]
+    assert {each.partition("e")[2] for each in words} >= {"9", "10"}
+    assert not any("," in each for each in words)

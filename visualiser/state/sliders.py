@@ -25,7 +25,7 @@ class Slider(NamedTuple):
         return {
             "values": [f"{value:.12g}" for value in self.values],
             "handle": _nearest(self.values, self.current),
-            "value": f"{self.current:.6g}",
+            "value": f"{self.current:.6g}".replace("e-0", "e-"),
             "symbol": self.option.symbol or f"{self.option.label} value",
             "marks": [[kind, self._share_at(value), words] for kind, value, words in self.marks],
         }

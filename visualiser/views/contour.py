@@ -13,7 +13,6 @@ from matplotlib.path import Path
 from visualiser.data.dataset import Array
 from visualiser.engine.solution import Solution
 from visualiser.views import theme
-from visualiser.views.bands import bands, outline
 from visualiser.views.constraint import equal_penalty
 from visualiser.views.contour_values import rounded, values_on
 from visualiser.views.landscape import landscape
@@ -31,6 +30,7 @@ from visualiser.views.panel import (
 from visualiser.views.picture import Picture, Trace
 from visualiser.views.plane import Plane, anchor, curvature, pair_on, parameter_label, traces_on
 from visualiser.views.requirements import has_constraint
+from visualiser.views.tracer import Tracer
 
 LEVELS = 11
 STEPS_DOTTED = 60
@@ -90,10 +90,9 @@ class Contour(Panel):
         heights, roots = np.sqrt(costs - costs.min()), np.sqrt(np.maximum(levels - costs.min(), 0))
         shades = relief()(np.linspace(0, 1, len(levels) + 1))
         edges = np.unique(np.concatenate([[-1], roots, [np.inf]]))
-        yield self.shapes(
-            "bands", bands(x, y, heights, edges), shades, linewidths=0, antialiaseds=False
-        )
-        lines = [outline(x, y, heights, [root]) for root in roots]
+        tracer = Tracer(x, y, heights)
+        yield self.shapes("bands", tracer.bands(edges), shades, linewidths=0, antialiaseds=False)
+        lines = [tracer.outline(root) for root in roots]
         yield self.line("levels", *np.vstack(lines).T, color=theme.CONTOUR_LINES, linewidth=0.9)
         contours = list(zip(levels.tolist(), lines, strict=True))
         if picture.show_exact and (optima := self._line_of_optima()) is not None:
@@ -123,7 +122,7 @@ class Contour(Panel):
         level = problem.cost(self.through) - problem.multiplier * problem.penalty.value(
             self.through
         )
-        return self.line("unpenalised", *outline(x, y, losses, [level]).T, **UNPENALISED)
+        return self.line("unpenalised", *Tracer(x, y, losses).outline(level).T, **UNPENALISED)
 
     def terrain(self) -> tuple[Array, Array, Array, Array]:
         """A grid of points, the cost at each, and the costs at which to draw contours.

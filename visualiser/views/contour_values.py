@@ -1,5 +1,6 @@
 """Round costs for the contours, and places to write them."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -21,6 +22,13 @@ def rounded(costs: Array, lowest: float) -> Array:
     return np.round(costs / units) * units
 
 
+def _written(cost: float) -> str:
+    if abs(cost) < 1e7:
+        return number(cost, 7 if abs(cost) > 1e-3 else 3)
+    power = math.floor(math.log10(abs(cost)))
+    return f"{number(cost / 10.0**power, 3)}e{power}"
+
+
 def values_on(panel: Panel, contours: dict[float, Array], avoid: Array) -> Iterator[Artist]:
     """Write every second contour's cost on it, away from other values and the points to avoid.
 
@@ -35,7 +43,7 @@ def values_on(panel: Panel, contours: dict[float, Array], avoid: Array) -> Itera
     plates = []
     words: list[tuple[Array, str]] = []
     for cost, points in list(contours.items())[::2]:
-        text = number(cost, 7 if 1e-3 < abs(cost) < 1e7 else 3)
+        text = _written(cost)
         half = np.array([3.5 * len(text) + 3, 7])
         pixels = (points - limits[:, 0]) / panel.pixel
         margin = (half + 4) * np.maximum(size / ON_A_PHONE, 1)

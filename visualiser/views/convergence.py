@@ -19,7 +19,6 @@ from visualiser.views.panel import (
     LegendEntries,
     Panel,
     decades,
-    title_of,
 )
 from visualiser.views.picture import Picture, Trace
 from visualiser.views.time_axis import TimeAxis, busy_until, so_far
@@ -47,8 +46,9 @@ class Convergence(Panel):
             heights = np.append(heights, 2 * start)
         elif not picture.show_exact:
             heights = np.minimum(heights, 2 * start)
-        title = title_of("gap" if self.gap else "convergence", cost_name(problem, picture.problems))
         self.time = TimeAxis.of(picture, everyone, busy_until(traces, self._curve_to_time))
+        name = "gap" if self.gap else "convergence"
+        title = self.time.title(name, cost_name(problem, picture.problems))
 
         if self.gap:
             label = "J − minimum" if problem.exact else "cost J"

@@ -1,10 +1,13 @@
 """A Scene as strokes: its axes, its data, and a frame for any step. Each frame stands alone."""
 
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.transforms import BboxBase
 
-from visualiser import options
 from visualiser.data.dataset import Array
 from visualiser.engine.solution import Solution
 from visualiser.text import number
@@ -18,12 +21,18 @@ Recorded = tuple[dict[str, Any], Drawing]  # with the facts that the player need
 FIRST_STEPS = 20  # that are always held, so that stepping through the start skips none
 
 
+class Part(NamedTuple):
+    looks: object  # equal looks give the same strokes
+    artists: Callable[[], Iterable[Artist]]
+    panel: int
+    box: BboxBase
+
+
 class Film:
     def __init__(self, picture: Picture, size: tuple[int, int], has_notes: bool = True) -> None:
         self.scene = Scene(picture, size, zoom=1, has_titles=False, has_notes=has_notes)
         self._recorder = Recorder()
-        self._axes: list[tuple[object, Drawing]] = []
-        self._stills: list[tuple[object, Drawing]] = []
+        self._kept: dict[str, list[tuple[object, Drawing]]] = {"axes": [], "still": []}
         self._pacing: Pacing | None = None
 
     @property
@@ -34,41 +43,48 @@ class Film:
 
     def axes(self) -> Recorded:
         """The legend and the axes, and where each panel is. The browser writes the titles."""
-        scene, before = self.scene, self._axes
-        self._axes = []
-        for layer in scene.axes_layers():
-            key = layer.looks, scene.size  # the strokes are shares of the whole figure
-            if (drawing := _found(key, before)) is None:
-                drawing = self._recorder.record(layer.artists(), WHOLE_FIGURE, scene.figure.bbox)
-            self._axes.append((key, drawing))
+        scene = self.scene
+        parts = [  # the strokes are shares of the whole figure, so they depend on its size
+            Part((layer.looks, scene.size), layer.artists, WHOLE_FIGURE, scene.figure.bbox)
+            for layer in scene.axes_layers()
+        ]
+        strokes = self._record_changed("axes", parts)
         names = [kind.name for kind in scene.kinds]
         panels = [
             {
                 "name": name,
-                "title": options.PANELS.choices[name]
-                if names.count(name) == 1
-                else each.framing.title,
+                "title": _heading(each.framing.title, is_alone=names.count(name) == 1),
                 "cell": each.cell,
                 "box": each.inner,
             }
             for name, each in zip(names, scene.placements, strict=True)
         ]
         facts = {"role": "axes", "size": scene.size, "panels": panels}
-        return facts, [stroke for _, drawing in self._axes for stroke in drawing]
+        return facts, strokes
 
     def still(self) -> Recorded:
         """The data and the contours.
 
         Call this before `frame`, whenever `scene.data_looks` changes.
         """
-        scene, before = self.scene, self._stills
-        self._stills = []
-        for index, panel in enumerate(scene.panels):
-            key = scene.data_looks[index], scene.placements[index]
-            if (drawing := _found(key, before)) is None:
-                drawing = self._recorder.record(panel.still(scene.picture), index, panel.axes.bbox)
-            self._stills.append((key, drawing))
-        return {"role": "still"}, [stroke for _, drawing in self._stills for stroke in drawing]
+        scene = self.scene
+        looks = list(zip(scene.data_looks, scene.placements, strict=True))
+        parts = [
+            Part(looks[index], partial(panel.still, scene.picture), index, panel.axes.bbox)
+            for index, panel in enumerate(scene.panels)
+        ]
+        return {"role": "still"}, self._record_changed("still", parts)
+
+    def _record_changed(self, role: str, parts: list[Part]) -> Drawing:
+        """The strokes of all the parts. One that looks as it did last time isn't drawn again."""
+        kept = []
+        for part in parts:
+            drawing = next((each for looks, each in self._kept[role] if looks == part.looks), None)
+            if drawing is None:
+                drawing = self._recorder.record(part.artists(), part.panel, part.box)
+            kept.append((part.looks, drawing))
+        self._kept[role] = kept
+        return [stroke for _, drawing in kept for stroke in drawing]
 
     def frame(self, position: float, probe: Solution | None = None) -> Recorded:
         picture, drawing = self.scene.picture, []
@@ -89,9 +105,9 @@ class Film:
         return np.unique(np.concatenate([np.arange(FIRST_STEPS + 1), along, evenly]).round())
 
 
-def _found(key: object, recorded: list[tuple[object, Drawing]]) -> Drawing | None:
-    """What was recorded last time, if nothing that it depends on has changed."""
-    return next((drawing for looks, drawing in recorded if looks == key), None)
+def _heading(title: str, is_alone: bool) -> str:
+    """What follows the colon is only to tell apart two panels of one kind."""
+    return title.partition(": ")[0] if is_alone else title
 
 
 def _in_words(picture: Picture, position: float) -> str:

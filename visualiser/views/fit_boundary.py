@@ -12,11 +12,11 @@ from visualiser.engine.classification import log_odds
 from visualiser.engine.objective import Objective
 from visualiser.engine.solution import Solution
 from visualiser.views import theme
-from visualiser.views.bands import bands, outline
 from visualiser.views.fit import PROBE, TRAIL, Fit, feature_scale, trail
 from visualiser.views.layout import Box
 from visualiser.views.panel import Framing, LegendEntries, joined, threshold_choice
 from visualiser.views.picture import Picture
+from visualiser.views.tracer import Tracer
 
 # Flat bands, not a smooth gradient: they can be read, and only their edges change between frames.
 CHANCES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
@@ -56,34 +56,33 @@ class BoundaryFit(Fit):
 
     def moving(self, picture: Picture, position: float, probe: Solution | None) -> Iterator[Artist]:
         self._threshold = picture.cut
-        scores = self._scores(picture.problem, picture.traces[0].theta_at(position))
-        shading = bands(self._x, self._y, scores, self._levels)
-        yield self.shapes("shading", shading, SHADES, linewidths=0)
-        yield from self.still_fits(picture, lambda fit: self._boundary(fit.problem, fit.theta))
+        traces = picture.traces
+        tracers = [self._tracer(each.run.problem, each.theta_at(position)) for each in traces]
+        yield self.shapes("shading", tracers[0].bands(self._levels), SHADES, linewidths=0)
+        yield from self.still_fits(picture, self._boundary_of)
         if picture.shows("trail"):
             first = picture.traces[0]
-            lines = [self._boundary(picture.problem, each).T for each in trail(first, position)]
+            earlier = [Solution(picture.problem, each) for each in trail(first, position)]
+            lines = [self._boundary_of(fit).T for fit in earlier]
             yield self.line("trail", *joined(lines).T, color=first.colour, **TRAIL)
-        for index, trace in reversed(list(enumerate(picture.traces))):
-            boundary = self._boundary(trace.run.problem, trace.theta_at(position))
+        for index, trace in reversed(list(enumerate(traces))):
+            boundary = tracers[index].outline(self._level(trace.run.problem)).T
             yield self.line(("run", index), *boundary, color=trace.colour, linewidth=3.4)
         if probe:
-            yield self.line("probe", *self._boundary(probe.problem, probe.theta), **PROBE)
+            yield self.line("probe", *self._boundary_of(probe), **PROBE)
         yield from self.rows_in_use(picture, position)
         if case := picture.new_case:
             yield self.line("case", case[:1], case[1:], **theme.badge(theme.INK, 11, "D"))
 
-    def _scores(self, problem: Objective, theta: Array) -> Array:
-        return self.scores(problem, theta, "grid", self._cases).reshape(self._x.shape)
+    def _tracer(self, problem: Objective, theta: Array) -> Tracer:
+        scores = self.scores(problem, theta, "grid", self._cases)
+        return Tracer(self._x, self._y, scores.reshape(self._x.shape))
 
-    def _boundary(self, problem: Objective, theta: Array) -> Array:
-        return outline(
-            self._x,
-            self._y,
-            self._scores(problem, theta),
-            [
-                np.clip(log_odds(self._threshold), -1e300, 1e300)
-                if problem.labels
-                else self._threshold
-            ],
-        ).T
+    def _level(self, problem: Objective) -> float:
+        """The score at which the predicted label changes."""
+        if not problem.labels:  # a linear model's score is its prediction
+            return self._threshold
+        return float(np.clip(log_odds(self._threshold), -1e300, 1e300))
+
+    def _boundary_of(self, fit: Solution) -> Array:
+        return self._tracer(fit.problem, fit.theta).outline(self._level(fit.problem)).T

@@ -9,11 +9,11 @@ from matplotlib.colors import to_rgba
 from visualiser.data.dataset import Array
 from visualiser.engine.solution import Solution
 from visualiser.views import theme
-from visualiser.views.bands import bands, outline
 from visualiser.views.fit import PROBE, Fit, feature_scale
 from visualiser.views.layout import Box
 from visualiser.views.panel import AxisScale, Framing, joined
 from visualiser.views.picture import Picture
+from visualiser.views.tracer import Tracer
 
 
 class RegionFit(Fit):
@@ -41,12 +41,12 @@ class RegionFit(Fit):
 
     def moving(self, picture: Picture, position: float, probe: Solution | None) -> Iterator[Artist]:
         fits = [Solution(each.run.problem, each.theta_at(position)) for each in picture.traces]
-        leads, above_zero = self._leads(fits[0]), np.array([0, np.inf])
-        regions = [bands(self._x, self._y, lead, above_zero)[0] for lead in leads]
+        leads = self._leads(fits[0])
+        regions = [lead.bands([0, np.inf])[0] for lead in leads]
         shades = [to_rgba(theme.label_dots(index, 0)["color"], 0.16) for index in range(len(leads))]
         yield self.shapes("regions", regions, shades, linewidths=0)
         for index, trace in reversed(list(enumerate(picture.traces))):
-            lines = self._lines(fits[index])
+            lines = self._lines(fits[index], None if index else leads)
             yield self.line(("run", index), *lines, color=trace.colour, linewidth=3)
         if probe:
             yield self.line("probe", *self._lines(probe), **PROBE)
@@ -55,15 +55,14 @@ class RegionFit(Fit):
             height = case[1] if len(case) > 1 else fits[0].predict([case]).max()
             yield self.line("case", case[:1], [height], **theme.badge(theme.INK, 11, "D"))
 
-    def _lines(self, fit: Solution) -> Array:
-        edges = [outline(self._x, self._y, lead, [0]) for lead in self._leads(fit)[:-1]]
-        return np.vstack(edges).T
+    def _lines(self, fit: Solution, leads: list[Tracer] | None = None) -> Array:
+        return np.vstack([lead.outline(0) for lead in (leads or self._leads(fit))[:-1]]).T
 
-    def _leads(self, fit: Solution) -> Array:
+    def _leads(self, fit: Solution) -> list[Tracer]:
         """For each label, how far its score is above the best of the others, all over the grid."""
         scores = self.scores(fit.problem, fit.theta, "grid", self._cases).T
-        second, best = np.sort(scores, axis=0)[-2:]
-        return (scores - np.where(scores == best, second, best)).reshape(-1, *self._x.shape)
+        leads = [own - np.delete(scores, at, axis=0).max(axis=0) for at, own in enumerate(scores)]
+        return [Tracer(self._x, self._y, lead.reshape(self._x.shape)) for lead in leads]
 
 
 class ProbabilityFit(RegionFit):
@@ -79,7 +78,7 @@ class ProbabilityFit(RegionFit):
         note = "Each curve is one label's probability. The shading shows the highest."
         return self.framed(picture, note, feature_scale(picture, 0), y)
 
-    def _lines(self, fit: Solution) -> Array:
+    def _lines(self, fit: Solution, leads: list[Tracer] | None = None) -> Array:
         across = self._x[0]
         scores = self.scores(fit.problem, fit.theta, "curve", across[:, None])
         curves = fit.problem.loss.predict(scores).reshape(len(across), -1).T

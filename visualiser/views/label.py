@@ -15,6 +15,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import ScaledTranslation
 
 from visualiser.views import fonts, theme
+from visualiser.views.quick_artist import QuickArtist
 
 # For each alignment: how far the baseline is below the label's place, as a share of the font size.
 BASELINE_BELOW = {"top": 0.76, "center": 0.3, "baseline": 0.0, "bottom": -0.4}
@@ -22,12 +23,12 @@ WIDTH_TO_THE_LEFT = {"left": 0.0, "center": 0.5, "right": 1.0}
 BOLD_WIDENING = 1.15
 
 
-class Label(Text):
+class Label(QuickArtist, Text):
     def __init__(
         self, axes: Axes, va: str = "baseline", fontsize: float = theme.SMALL_TEXT, **style: Any
     ) -> None:
-        inches_down = BASELINE_BELOW[va] * fontsize / theme.DPI
-        down = ScaledTranslation(0, -inches_down, axes.figure.dpi_scale_trans)
+        self._points_down = BASELINE_BELOW[va] * fontsize
+        down = ScaledTranslation(0, -self._points_down / theme.DPI, axes.figure.dpi_scale_trans)
         super().__init__(
             fontsize=fontsize,
             transform=axes.transData + down,
@@ -35,7 +36,6 @@ class Label(Text):
             parse_math=False,
             **style,
         )
-        self._prepared_for: Any = None
 
     def say(self, words: str) -> None:
         if words != self.get_text():
@@ -43,14 +43,11 @@ class Label(Text):
             self.set_text(lettering["text"])
             self.set_fontfamily(lettering["fontfamily"])
 
-    def draw(self, renderer: Any) -> None:
-        if not self.get_animated():  # it is in a finished Figure, which its owner may restyle
-            super().draw(renderer)
-            return
-        if renderer is not self._prepared_for:
-            self._prepare(renderer)
+    def draw_quickly(self, renderer: Any) -> None:
         words = self.get_text()
-        x, y = self.get_transform().transform(self.get_position())
+        place = self._scale.transform_non_affine(np.array([self.get_position()], dtype=float))
+        x, y = self._to_pixels.transform(place)[0].tolist()
+        y -= renderer.points_to_pixels(self._points_down)
         if not (words and abs(x) + abs(y) < 1e6):  # this also leaves out NaN
             return
         share = WIDTH_TO_THE_LEFT[self.get_horizontalalignment()]
@@ -68,7 +65,7 @@ class Label(Text):
         widening = BOLD_WIDENING if self.get_fontweight() == "bold" else 1
         return widening * fonts.width(self.get_text(), float(self.get_fontsize()))
 
-    def _prepare(self, renderer: Any) -> None:
+    def prepare(self, renderer: Any) -> None:
         @lru_cache(maxsize=100)
         def image_of(words: str) -> tuple[Any, float]:
             """With the words' width. Copying pixels is far quicker than drawing letters again."""
@@ -79,6 +76,6 @@ class Label(Text):
             small.draw_text(self._pen, margin, 2 * margin, words, font, 0.0)
             return np.asarray(small.buffer_rgba())[::-1].copy(), width  # bottom row first
 
-        self._prepared_for, self._image_of = renderer, image_of
+        self._image_of = image_of
         self._pen = renderer.new_gc()
         self._pen.set_foreground(self.get_color())

@@ -13,26 +13,25 @@ from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.transforms import Transform
 
+from visualiser.views.quick_artist import QuickArtist
+
 Stroke = Callable[[Path, Transform], None]
 
 
-class Line(Line2D):
-    _rehearsal: "Rehearsal | None" = None
+class Line(QuickArtist, Line2D):
+    def prepare(self, renderer: Any) -> None:
+        self._strokes: list[Stroke] | None = None  # a line with no points can't be rehearsed
 
-    def draw(self, renderer: Any) -> None:
-        if not self.get_animated():  # it is in a finished Figure, which its owner may restyle
-            super().draw(renderer)
-            return
+    def draw_quickly(self, renderer: Any) -> None:
         points = np.array(self.get_data(), dtype=float).T
         if not len(points):
             return
-        if self._rehearsal is None or self._rehearsal.renderer is not renderer:
-            self._rehearsal = Rehearsal(renderer)
-            super().draw(self._rehearsal)
-        transform = self.get_transform()
-        path, affine = Path(transform.transform_non_affine(points)), transform.get_affine()
-        for stroke in self._rehearsal.strokes:
-            stroke(path, affine)
+        if self._strokes is None:
+            Line2D.draw(self, rehearsal := Rehearsal(renderer))
+            self._strokes = rehearsal.strokes
+        path = Path(self._scale.transform_non_affine(points))
+        for stroke in self._strokes:
+            stroke(path, self._to_pixels)
 
 
 class Rehearsal(RendererBase):

@@ -17,7 +17,6 @@ from visualiser.views.panel import (
     joined,
     padded,
     sentences,
-    title_of,
     within_reach,
 )
 from visualiser.views.picture import Picture
@@ -59,7 +58,7 @@ class Parameters(Panel):
         )
         scaled = "scaled " if problem.scaling != "none" else ""
         y = AxisScale(f"{scaled}parameter", limits)
-        title = title_of("parameters", problem_name(problem, picture.problems))
+        title = self.time.title("parameters", problem_name(problem, picture.problems))
         x = self.time.scale(MARGIN_FOR_NAMES / (1 - MARGIN_FOR_NAMES))
         return Framing(title, note, x, y)
 

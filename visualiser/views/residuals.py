@@ -24,6 +24,7 @@ from visualiser.views.picture import Picture
 from visualiser.views.sample import RowSample, sample_note
 
 MOST_ROWS = 400
+OUT_OF_SIGHT = "These residuals are too large to show."
 
 
 class Residuals(Panel):
@@ -68,10 +69,17 @@ class Residuals(Panel):
                 continue
             places = self._places(self._training, problem, theta)
             yield self.line(("run", index), *places, **theme.dots(trace.colour, self._size))
+            if index == 0 and not self._is_any_in_sight(*places):
+                place = self.at(0.5, 0.92)
+                yield self.label("too large", place, OUT_OF_SIGHT, color=theme.MUTED, ha="center")
             if self._validation:
                 places = self._places(self._validation, problem, theta)
                 style = theme.hollow(theme.dots(trace.colour, self._size))
                 yield self.line(("validation", index), *places, **style)
+
+    def _is_any_in_sight(self, x: Array, y: Array) -> bool:
+        (left, right), (bottom, top) = self.framing.x.limits, self.framing.y.limits
+        return bool(((left <= x) & (x <= right) & (bottom <= y) & (y <= top)).any())
 
     def _places(self, sample: RowSample, problem: Objective, theta: Array) -> tuple[Array, Array]:
         predicted = sample.predictions(problem, theta)

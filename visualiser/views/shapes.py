@@ -10,24 +10,18 @@ from typing import Any
 import numpy as np
 from matplotlib.collections import PathCollection
 
+from visualiser.views.quick_artist import QuickArtist
 
-class Shapes(PathCollection):
-    _prepared_for: Any = None
 
-    def draw(self, renderer: Any) -> None:
-        if not self.get_animated():  # it is in a finished Figure, which its owner may restyle
-            super().draw(renderer)
-            return
-        if renderer is not self._prepared_for:
-            self._prepare(renderer)
-        transform = self.get_transform()
-        affine, fills = transform.get_affine(), np.asarray(self.get_facecolor()).tolist()
+class Shapes(QuickArtist, PathCollection):
+    def draw_quickly(self, renderer: Any) -> None:
+        fills = np.asarray(self.get_facecolor()).tolist()
         for path, fill in zip(self.get_paths(), cycle(fills)):
-            outline = transform.transform_path_non_affine(path)
-            renderer.draw_path(self._pen, outline, affine, tuple(fill))
+            outline = self._scale.transform_path_non_affine(path)
+            renderer.draw_path(self._pen, outline, self._to_pixels, tuple(fill))
 
-    def _prepare(self, renderer: Any) -> None:
-        self._prepared_for, self._pen = renderer, renderer.new_gc()
+    def prepare(self, renderer: Any) -> None:
+        self._pen = renderer.new_gc()
         self._pen.set_clip_rectangle(self.get_clip_box())
         self._pen.set_antialiased(np.all(self.get_antialiased()))
         edges = np.asarray(self.get_edgecolor())

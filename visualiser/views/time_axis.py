@@ -12,7 +12,7 @@ from matplotlib.artist import Artist
 
 from visualiser.data.dataset import Array
 from visualiser.views import theme, ticks
-from visualiser.views.panel import AxisScale, Panel, rectangle
+from visualiser.views.panel import AxisScale, Panel, rectangle, title_of
 from visualiser.views.picture import Picture, Trace
 
 COMPRESSED_WIDTH = 0.7  # as a share of the first part's width
@@ -32,6 +32,9 @@ class TimeAxis:
         power = 10.0 ** np.floor(np.log10(wanted))
         knee = next(float(each * power) for each in (1, 2, 4, 10) if each * power >= wanted)
         return cls(unit, end, knee if end > 5 * knee else None)
+
+    def title(self, panel: str, detail: str) -> str:
+        return title_of(panel, detail).replace("by step", f"by {self.unit}", 1)
 
     def place(self, times: Array) -> Array:
         if self.knee is None:
