@@ -8,7 +8,7 @@ from students import descend, six_points, words
 
 import visualiser as gd
 from samples import houses, random_problem
-from visualiser.homework.replay import ParameterReading
+from visualiser.homework.replay_parameters import ParameterReading
 from visualiser.homework.version import Version
 
 P = six_points()

@@ -12,7 +12,7 @@ from visualiser.homework.calling import Call
 from visualiser.homework.containers import as_array, flat_numbers, pieces
 from visualiser.homework.diagnosis import RESOLUTION, Comparison
 from visualiser.homework.layouts import ParameterLayout
-from visualiser.homework.mistakes import COST, Mistake
+from visualiser.homework.mistake import COST, Mistake
 from visualiser.homework.rounding import Precision, Rounding
 from visualiser.homework.version import Version
 from visualiser.text import counted

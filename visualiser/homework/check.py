@@ -12,7 +12,7 @@ from visualiser.homework.costs import check_costs
 from visualiser.homework.finding import Finding
 from visualiser.homework.functions import check_functions
 from visualiser.homework.history import RecordedSteps
-from visualiser.homework.mistakes import COST, GRADIENT
+from visualiser.homework.mistake import COST, GRADIENT
 from visualiser.homework.report import CheckReport
 from visualiser.homework.signature import Signature
 from visualiser.homework.steps import check_steps

@@ -20,7 +20,8 @@ from visualiser.explain.notation import Notation
 from visualiser.explain.verdict import Verdict
 from visualiser.homework import loops
 from visualiser.homework.diagnosis import Diagnosis
-from visualiser.homework.replay import ParameterReading, steps_of
+from visualiser.homework.replay import steps_of
+from visualiser.homework.replay_parameters import ParameterReading
 from visualiser.homework.schedules import Schedule
 from visualiser.runs import RecordedRun, Run
 

@@ -12,8 +12,8 @@ from visualiser.homework.diagnosis import diagnose
 from visualiser.homework.finding import Finding, NumberTable
 from visualiser.homework.history import RecordedSteps
 from visualiser.homework.layouts import every_order
-from visualiser.homework.mistakes import COST, GRADIENT, LOOP
-from visualiser.homework.replay import CostReading
+from visualiser.homework.mistake import COST, GRADIENT, LOOP
+from visualiser.homework.replay_costs import CostReading
 from visualiser.homework.rounding import precisions
 from visualiser.homework.version import Version, accepted_conventions
 from visualiser.homework.wording import Wording

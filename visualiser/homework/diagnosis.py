@@ -8,7 +8,8 @@ import numpy as np
 
 from visualiser.data.dataset import Array
 from visualiser.homework import loops
-from visualiser.homework.mistakes import LOOP, MISTAKES, Mistake
+from visualiser.homework.mistake import LOOP, Mistake
+from visualiser.homework.mistakes import MISTAKES
 from visualiser.homework.rounding import DOUBLE, SINGLE, Precision
 from visualiser.homework.version import Version, accepted_conventions
 

@@ -13,7 +13,8 @@ from visualiser.caching import cached
 from visualiser.data.dataset import Array
 from visualiser.homework.diagnosis import Diagnosis
 from visualiser.homework.history import RecordedSteps
-from visualiser.homework.replay import ParameterReading, steps_of
+from visualiser.homework.replay import steps_of
+from visualiser.homework.replay_parameters import ParameterReading
 from visualiser.homework.version import Version, accepted_conventions
 
 STEPS_STUDIED = 12  # from the first step that differs

@@ -16,13 +16,8 @@ from visualiser.homework.calling import COLUMNS, FLAT, Call, calls, styles
 from visualiser.homework.conditions import has_two_labels
 from visualiser.homework.diagnosis import Diagnosis, Suspect, diagnose
 from visualiser.homework.finding import Finding, NumberTable, point
-from visualiser.homework.mistakes import (
-    BROADCASTING,
-    COST,
-    GRADIENT,
-    GUARDED_LOGARITHM,
-    MISMATCHED_CONVENTIONS,
-)
+from visualiser.homework.mistake import COST, GRADIENT
+from visualiser.homework.mistakes import BROADCASTING, GUARDED_LOGARITHM, MISMATCHED_CONVENTIONS
 from visualiser.homework.rounding import DOUBLE, FULL, precisions
 from visualiser.homework.signature import Signature
 from visualiser.homework.version import Version, accepted_conventions

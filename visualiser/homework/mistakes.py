@@ -1,12 +1,10 @@
 """The catalogue of mistakes. To teach `check` another, add an entry to MISTAKES.
 
-A mistake is named only if one of its versions gives every one of the student's numbers. In the
-advice, $theta, $intercept, $h and $m become the student's own symbols. $convention and $penalty
-become a sentence about this problem's cost.
+If several mistakes fit the student's numbers, the report lists them in the order that is here.
+mistake.py explains the parts of an entry.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from visualiser.homework import loops, wrong_factors, wrong_losses, wrong_penalties, wrong_sums
 from visualiser.homework.conditions import (
@@ -19,21 +17,7 @@ from visualiser.homework.conditions import (
     is_softmax,
     is_squared_error,
 )
-from visualiser.homework.version import Version
-
-COST, GRADIENT, LOOP = "cost", "gradient", "loop"
-
-WrongVersions = Callable[[Version], Iterable[Version]]
-
-
-@dataclass(frozen=True, eq=False)
-class Mistake:
-    cause: str  # a fixed phrase, for programs too
-    advice: str
-    versions: WrongVersions = lambda right: ()  # from the right version to the wrong ones
-    found_in: tuple[str, ...] = (COST, GRADIENT)  # the parts of the homework that can have it
-    when: Callable[[Version], object] = lambda right: True  # whether this problem allows it
-    hides_convention: bool = False  # if so, a factor of two may be a part of this mistake
+from visualiser.homework.mistake import COST, GRADIENT, LOOP, Mistake, WrongVersions
 
 
 def with_loops(*wrong_loops: loops.Loop) -> WrongVersions:

@@ -9,7 +9,7 @@ from visualiser.console import printable
 from visualiser.explain.verdict import Verdict
 from visualiser.homework.comparing_runs import their_run_and_ours
 from visualiser.homework.finding import Finding, NumberTable
-from visualiser.homework.replay import ParameterReading
+from visualiser.homework.replay_parameters import ParameterReading
 from visualiser.runs import Run
 
 

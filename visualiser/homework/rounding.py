@@ -60,7 +60,7 @@ class Rounding:
     """The largest rounding error in each of one version's results."""
 
     def __init__(self, version: Version, precision: Precision) -> None:
-        self._version = version
+        self.version, self.precision = version, precision
         count = 8 + math.sqrt(version.definition.X.size)  # many errors add up like a random walk
         self.relative = count * float(precision.computing.eps)
         self._of_scaling = count * float(precision.scaling.eps) * version.offsets
@@ -69,7 +69,7 @@ class Rounding:
         self._of_columns = self.relative * sizes + self._of_scaling
 
     def of_cost(self, theta: Array) -> Any:
-        whole = self._version.definition
+        whole = self.version.definition
         scores, slopes, score_error, slope_error = self._of_rows(whole, theta)
         error = (slopes.mean() + np.mean(slope_error)) * score_error + self._of_probability
         error += self.relative * np.abs(whole.loss.value(scores, whole.y)).mean()
@@ -78,7 +78,7 @@ class Rounding:
         return self._multiplier(whole) * error
 
     def of_gradient(self, theta: Array, rows: Any = None) -> Array:
-        part = self._version.on(rows)
+        part = self.version.on(rows)
         _, slopes, _, slope_error = self._of_rows(part, theta)
         of_sum = (slope_error + self.relative * slopes).T @ _magnitudes(part).of_cells / len(part.y)
         error = (of_sum + self._of_scaling * slopes.mean()).ravel()
@@ -88,7 +88,7 @@ class Rounding:
 
     def of_lasso(self, theta: Array) -> Any:
         """|θ| has no slope at 0, so any value from −1 to 1 is right there."""
-        whole = self._version.definition
+        whole = self.version.definition
         if not whole.penalty:
             return 0.0
         return self._multiplier(whole) * np.abs(whole.penalty.lasso) * (theta == 0)
@@ -105,5 +105,5 @@ class Rounding:
         return scores, np.abs(loss.slope(scores, y)), error, of_slope + self._of_probability
 
     def _multiplier(self, part: CostFunction) -> Any:
-        version = self._version
+        version = self.version
         return np.abs(version.convention * version.factor * part.convention.multiplier(len(part.y)))

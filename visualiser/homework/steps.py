@@ -13,8 +13,10 @@ from visualiser.homework.doubts import question_about
 from visualiser.homework.finding import Finding, NumberTable, point
 from visualiser.homework.history import RecordedSteps
 from visualiser.homework.layouts import every_order
-from visualiser.homework.mistakes import GRADIENT, LOOP, SAME_ARRAY
-from visualiser.homework.replay import ParameterReading, steps_of
+from visualiser.homework.mistake import GRADIENT, LOOP
+from visualiser.homework.mistakes import SAME_ARRAY
+from visualiser.homework.replay import steps_of
+from visualiser.homework.replay_parameters import ParameterReading
 from visualiser.homework.rounding import precisions
 from visualiser.homework.version import Version, accepted_conventions
 from visualiser.homework.wording import Wording
