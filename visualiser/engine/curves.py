@@ -12,6 +12,7 @@ from visualiser import limits
 from visualiser.data.dataset import Array, Dataset
 from visualiser.engine.cost import Penalty
 from visualiser.engine.exact.lasso import minimise_with_lasso
+from visualiser.engine.exact.solve import Optimum, solve
 from visualiser.engine.fast.least_squares import LeastSquares
 from visualiser.engine.features import Features
 from visualiser.engine.models import problem_for
@@ -115,8 +116,8 @@ def _by_degree(problem: Problem, at_least: int) -> ValidationCurve:
         return _solved_one_by_one(problem, degrees, [*lower, largest])
 
     # A lower degree has the first columns of a higher one, so one small table serves them all.
-    system = np.vstack([table.small_x, largest.ridge_root @ largest.from_standard])
-    target = np.append(table.small_centred_y, np.zeros(sizes[-1]))
+    system = np.vstack([table.small_x, largest.standard_ridge_root])
+    target = np.append(table.small_centred_y, np.zeros(len(largest.standard_ridge_root)))
     standard = np.zeros((len(sizes), sizes[-1]))
     for row, size in zip(standard, sizes, strict=True):
         row[:size] = np.linalg.lstsq(system[:, :size], target, rcond=1e-13)[0]
@@ -227,20 +228,32 @@ def _solved_one_by_one(
 ) -> ValidationCurve:
     losses = np.full((2, len(variants)), np.nan)
     thetas = np.full((len(variants), len(variants[-1].terms)), np.nan)
-    labels = max(len(problem.score_labels), 1)
+    last = None
     for place, variant in enumerate(variants):
-        try:
-            exact = variant.exact
-        except InputError:  # the classes are too nearly separable for the arithmetic
-            exact = None
+        exact = _optimum(variant, None if last is None else _padded(last, variant))
         if not exact and variant.labels and variant.degree < variants[-1].degree:
             break  # a higher degree can separate whatever this one can
         if exact:
             losses[:, place] = _mean_losses(variant, exact.standard[None])[:, 0]
-            by_label = thetas[place].reshape(labels, -1)
-            by_label[:] = 0
-            by_label[:, : len(variant.features.names)] = exact.theta.reshape(labels, -1)
+            thetas[place], last = _padded(exact.theta, variants[-1]), exact.standard
     return _as_curve(problem, settings, losses, thetas, variants[0].rows)
+
+
+def _optimum(problem: Problem, guess: Array | None) -> Optimum | None:
+    """The last optimum on a curve is a good guess at the next one."""
+    try:
+        found = solve(problem, guess)
+    except InputError:  # the classes are too nearly separable for the arithmetic
+        return None if guess is None else _optimum(problem, None)
+    return found if isinstance(found, Optimum) else None
+
+
+def _padded(parameters: Array, problem: Problem) -> Array:
+    """With a zero for each term that this problem's higher degree adds."""
+    by_label = parameters.reshape(len(problem.score_labels) or 1, -1)
+    padded = np.zeros((len(by_label), len(problem.features.names)))
+    padded[:, : by_label.shape[1]] = by_label
+    return padded.ravel()
 
 
 def _curve_through(

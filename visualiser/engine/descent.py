@@ -29,6 +29,7 @@ FAR_AWAY = 1e9  # times the distance from the start to the optimum
 class Descent:
     """A run in the making. The page advances it a little at a time, to stay responsive."""
 
+    @one_blas_thread
     def __init__(self, problem: Problem, plan: Plan) -> None:
         self.problem, self.plan = problem, plan
         self.steps, self.blew_up = 0, False

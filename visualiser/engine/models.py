@@ -16,7 +16,7 @@ from visualiser.engine.fast import algebra
 from visualiser.engine.fast.least_squares import LeastSquares
 from visualiser.engine.fast.log_loss import BlockedLogLoss
 from visualiser.engine.fast.mean_loss import MeanLoss
-from visualiser.engine.fast.piecewise import PiecewiseLoss
+from visualiser.engine.fast.piecewise import AbsoluteLoss, HuberLoss
 from visualiser.engine.fast.softmax import SoftmaxLoss
 from visualiser.engine.features import EPSILON
 from visualiser.engine.objective import ProblemOptions
@@ -28,6 +28,7 @@ from visualiser.text import round_down
 NamedLoss = tuple[str | losses.Loss | None, float | None]  # the loss and δ, as options hold them
 
 LINEAR_LOSSES = {"squared": losses.Squared, "absolute": losses.Absolute, "huber": losses.Huber}
+SHORTCUTS: dict[type, type[MeanLoss]] = {losses.Absolute: AbsoluteLoss, losses.Huber: HuberLoss}
 
 
 def _as_loss(wanted: Any) -> losses.Loss:
@@ -87,10 +88,9 @@ class Linear(Problem):
         return round_down(1.345 * (deviation if deviation > 1e-6 * self.unit else self.unit), 3)
 
     def _mean_loss_on(self, data: Dataset) -> MeanLoss:
-        if type(self.loss) in (losses.Huber, losses.Absolute):
-            return PiecewiseLoss(self.loss, self.standard_columns(data), data.y)
         if type(self.loss) is not losses.Squared:
-            return MeanLoss(self.loss, self.standard_columns(data), data.y)
+            shortcut = SHORTCUTS.get(type(self.loss), MeanLoss)
+            return shortcut(self.loss, self.standard_columns(data), data.y)
         if data is self.data:
             return self.least_squares
         return LeastSquares(self.standard_columns(data), data.y, self.intercept)
@@ -205,13 +205,12 @@ class Softmax(Classifier):
     def directions(self) -> tuple[Array, Array]:
         """Adding the same to every label's score changes no probability, so that is flat too."""
         (curved, flat), count = self.term_directions, len(self.labels)
-        alike, differences = np.split(
-            np.linalg.qr(np.ones((count, 1)), mode="complete").Q, [1], axis=1
-        )
+        basis, kron = np.linalg.qr(np.ones((count, 1)), mode="complete").Q, algebra.kron
+        alike, differences = basis[:, :1], basis[:, 1:]
         is_free = self.is_intercept[: len(curved)] if self.ridge else np.ones(curved.shape[1], bool)
         return (
-            np.hstack([np.kron(differences, curved), np.kron(alike, curved[:, ~is_free])]),
-            np.hstack([np.kron(np.eye(count), flat), np.kron(alike, curved[:, is_free])]),
+            np.hstack([kron(differences, curved), kron(alike, curved[:, ~is_free])]),
+            np.hstack([kron(np.eye(count), flat), kron(alike, curved[:, is_free])]),
         )
 
 

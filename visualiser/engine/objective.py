@@ -123,7 +123,7 @@ class Objective(ABC):
 
     def for_each_score(self, matrix: Array) -> Any:
         """A matrix about the terms, repeated along the diagonal if each label has its own."""
-        return np.kron(np.eye(len(self.score_labels)), matrix) if self.score_labels else matrix
+        return algebra.kron(np.eye(len(self.score_labels)), matrix) if self.score_labels else matrix
 
     # What a rule may ask for
 
@@ -200,20 +200,27 @@ class Objective(ABC):
 
     def curved_root(self, standard: Array) -> Array:
         """A Hessian root for the standard parameters, along the directions that aren't flat."""
-        roots = [self.mean_loss.hessian_root(standard)]
-        if self.ridge:
-            roots.append(self.ridge_root @ self.from_standard)
+        roots = [self.mean_loss.hessian_root(standard), self.standard_ridge_root]
         return np.vstack(roots) @ self.directions[0]
 
     def solve_hessian(self, theta: Array, vector: Array) -> Array:
         """H⁻¹ times the vector. It has no part in a direction where the cost doesn't curve."""
-        root = self.curved_root(self.to_standard @ theta)
-        if not np.isfinite(root).all():
-            return np.full(len(theta), np.nan)
-        # H is AᵀA. Inverting H itself would lose twice as many digits as inverting A does.
-        inverse = np.linalg.pinv(root, rcond=1e-15)
-        to_theta = self.from_standard @ self.directions[0]
+        inverse = self._inverse_of_bowl if self.loss.is_quadratic else self._inverse_root(theta)
+        to_theta = self._curved_to_theta
         return to_theta @ (inverse @ (vector @ to_theta @ inverse)) / self.multiplier
+
+    def _inverse_root(self, theta: Array) -> Array:
+        """H is AᵀA. Inverting H itself would lose twice as many digits as inverting A does."""
+        root = self.curved_root(self.to_standard @ theta)
+        return np.linalg.pinv(root, rcond=1e-15) if np.isfinite(root).all() else np.nan * root.T
+
+    @cached
+    def _inverse_of_bowl(self) -> Array:
+        return self._inverse_root(np.zeros(len(self.terms)))  # it is the same at every θ
+
+    @cached
+    def _curved_to_theta(self) -> Array:
+        return self.from_standard @ self.directions[0]
 
     def root_with_ridge(self, standard_root: Array) -> Array:
         root = standard_root @ self.to_standard
@@ -224,6 +231,12 @@ class Objective(ABC):
     @property
     def ridge_root(self) -> Array:
         return np.diag(np.sqrt(self.penalty.ridge))
+
+    @cached
+    def standard_ridge_root(self) -> Array:
+        """The ridge penalty is half the squared length of this times the standard parameters."""
+        is_penalised = self.penalty.ridge > 0
+        return np.sqrt(self.penalty.ridge[is_penalised, None]) * self.from_standard[is_penalised]
 
     @cached
     def validation_loss(self) -> MeanLoss | None:

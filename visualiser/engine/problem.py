@@ -10,7 +10,6 @@ from visualiser.engine import losses
 from visualiser.engine.exact.separation import Separation
 from visualiser.engine.exact.solve import Optimum, method_for, solve
 from visualiser.engine.fast import algebra
-from visualiser.engine.fast.threads import one_blas_thread
 from visualiser.engine.objective import Objective
 from visualiser.engine.solution import Exact
 
@@ -38,8 +37,7 @@ class Problem(Objective):
 
     @cached
     def _solved(self) -> Optimum | Separation | None:
-        with one_blas_thread:
-            return solve(self) if self.follows_its_loss else None
+        return solve(self) if self.follows_its_loss else None
 
     @cached
     def follows_its_loss(self) -> bool:
@@ -103,8 +101,8 @@ class Problem(Objective):
     @cached
     def _to_relative_errors(self) -> Array:
         # Moving along a flat direction leads to another optimum, so it doesn't count.
-        curved = self.directions[0]
-        to_standard = curved @ (curved.T @ self.to_standard)
+        flat = self.directions[1]
+        to_standard = self.to_standard - flat @ (flat.T @ self.to_standard)
         to_coefficients = self.standard_to_coefficients @ to_standard
         relative = to_coefficients / self.coefficient_sizes[:, None]
         # At a high degree the parameters are huge and nearly cancel. Floats can't hold them to a
@@ -119,7 +117,8 @@ class Problem(Objective):
     def overflows(self, thetas: Array) -> Any:
         """Which θ are not numbers, or so large that their cost would not be."""
         with np.errstate(all="ignore"):
-            sizes = np.abs(self.to_standard @ thetas.T).max(axis=0)
+            standard = thetas.T if self.scaling == "standard" else self.to_standard @ thetas.T
+            sizes = np.abs(standard).max(axis=0)
             is_usable = sizes < 1e150 / np.sqrt(self.multiplier)
             if not (losses.is_built_in(self.loss) and self.follows_its_loss) and len(thetas):
                 is_usable &= np.abs(self.costs(thetas)) < 1e290

@@ -21,7 +21,7 @@ def solve_absolute(problem: Objective, standard: Array) -> tuple[Array, Array, b
         columns, y = np.hstack([columns, extra]), np.append(y, np.zeros(len(penalised)))
         standard = min(standard, 0 * standard, key=cost)  # the penalty can make it a poor start
         curved, sizes = np.eye(len(standard)), np.append(sizes, np.abs(extra).max(axis=0))
-    ridge_root = problem.ridge_root[problem.penalty.ridge > 0] @ problem.from_standard
+    ridge_root = problem.standard_ridge_root
     tiny = max(1e-9 * problem.unit, 1e-12 * np.abs(y).max())  # an error that counts as none
     precision, steps = 1e-4 * tiny * max(sizes.min(), 1e-12), 0
 

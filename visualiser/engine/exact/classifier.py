@@ -13,23 +13,29 @@ from visualiser.errors import InputError
 SUSPICIOUS = 15  # steps; ordinary data take under ten
 MOST_ROUNDING = 1e-5  # in a margin; with more, we can't be sure of an answer
 SAMPLE = 10_000  # rows
-MANY_TERMS = 50
+FIRST_ROWS = 500
+MANY_TERMS = 30
+SLOW_HESSIAN = 5e6  # multiplications
 
 
-def solve_classifier(problem: Objective) -> tuple[Array | Separation, int]:
+def solve_classifier(problem: Objective, guess: Array | None) -> tuple[Array | Separation, int]:
     """The optimum's standard parameters, or why there is none; and the steps that it took."""
     counts = np.bincount(problem.y.astype(np.intp), minlength=len(problem.labels))
     if problem.intercept and not counts.all():  # that label's intercept would fall for ever
         absent = tuple(problem.labels[place] for place in np.flatnonzero(counts == 0))
         return Separation(problem.rows, (), absent=absent), 0
-    start, head_start = _head_start(problem)
-    for steps, (standard, step) in enumerate(Newton.on(problem).path(start), head_start + 1):
-        rounding = EPSILON * np.abs(standard).sum()  # a far outlier makes it large
-        if rounding > MOST_ROUNDING:
+    table = problem.mean_loss
+    start, head_start = _head_start(problem) if guess is None else (guess, 0)
+    first_rows = table.on_rows(slice(FIRST_ROWS)) if table.rows > 4 * FIRST_ROWS else None
+    for steps, (standard, step) in enumerate(Newton(problem, table).path(start), head_start + 1):
+        if _rounding(standard) > MOST_ROUNDING:
             break
-        # Towards an optimum the margins settle. Without one, some margin grows by 1 at each step.
-        now = margins(problem, standard)
-        if (np.abs(margins(problem, step)) < max(1e-7, 30 * rounding) * (1 + np.abs(now))).all():
+        if first_rows and steps < SUSPICIOUS:  # they can show that it is too early to stop
+            now = margins(first_rows, standard)
+            if now.min() < 0 and not _have_settled(now, margins(first_rows, step), standard):
+                continue
+        now = margins(table, standard)
+        if _have_settled(now, margins(table, step), standard):
             return standard + step, steps
         if not (problem.ridge or problem.lasso) and (found := _separation(problem, now, steps)):
             return found, steps
@@ -40,17 +46,31 @@ def solve_classifier(problem: Objective) -> tuple[Array | Separation, int]:
     )
 
 
+def _rounding(standard: Array) -> float:
+    """The rounding error in a margin. A far outlier makes it large."""
+    return EPSILON * np.abs(standard).sum()
+
+
+def _have_settled(margins: Array, changes: Array, standard: Array) -> bool:
+    """Towards an optimum the margins settle. Without one, some margin grows by 1 at each step."""
+    share = max(1e-7, 30 * _rounding(standard))
+    return bool((np.abs(changes) < share * (1 + np.abs(margins))).all())
+
+
 def _head_start(problem: Objective) -> tuple[Array, int]:
     """The first steps can be cheap ones: with no Hessian, or on a sample of a long table."""
     zero = np.zeros(len(problem.terms))
-    if len(zero) >= MANY_TERMS and not (problem.lasso or problem.directions[1].size):
-        newton, root = Newton.on(problem), problem.mean_loss.hessian_root(zero)
-        if found := bfgs(newton.evaluate, root.T @ root + newton.ridge_hessian):
+    is_slow = len(zero) >= MANY_TERMS and problem.rows * len(zero) ** 2 >= SLOW_HESSIAN
+    if is_slow and not (problem.lasso or problem.term_directions[1].size):
+        # At zero, every label is as likely as any other. So every row has the same curvature.
+        root, scores = problem.mean_loss.r_factor, len(problem.score_labels)
+        ridge = problem.standard_ridge_root[:, : len(root)]
+        hessian = root.T @ root * (1 / scores if scores else 1 / 4) + ridge.T @ ridge
+        if found := bfgs(Newton(problem, problem.mean_loss).evaluate, hessian, scores or 1):
             return found
     stride = problem.rows // (SAMPLE + 100 * len(problem.terms))
     if stride >= 5:
-        sample = problem.mean_loss.on_rows(slice(None, None, stride))
-        newton = Newton(problem, sample, problem.directions[0], bool(problem.lasso))
+        newton = Newton(problem, problem.mean_loss.on_rows(slice(None, None, stride)))
         for steps, (standard, step) in zip(range(1, SUSPICIOUS), newton.path(zero), strict=False):
             if np.abs(step).max() < 1e-3:
                 is_misled = problem.mean_loss.value(standard) > np.log(len(problem.labels))

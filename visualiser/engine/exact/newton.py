@@ -1,7 +1,6 @@
 """Newton's method, with a line search to keep it safe. (`rules.newton` is the bare rule.)"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,29 +16,19 @@ MOST_STEPS = 1_000
 MOST_HALVINGS = 60
 
 
-@dataclass(frozen=True, eq=False)
 class Newton:
-    """It works on the standard parameters."""
+    """It works on the standard parameters. `least_curvature` keeps a step finite on a line."""
 
-    problem: Objective
-    mean_loss: MeanLoss
-    curved: Array  # the directions that it may move in
-    has_lasso: bool
-    least_curvature: float = 0.0  # keeps a step finite where the loss is straight
-
-    @classmethod
-    def on(cls, problem: Objective, least_curvature: float = 0.0) -> "Newton":
-        has_lasso = bool(problem.lasso)
-        return cls(problem, problem.mean_loss, problem.directions[0], has_lasso, least_curvature)
-
-    @cached
-    def ridge_root(self) -> Array:
-        """The ridge penalty is half the squared length of this times the standard parameters."""
-        return np.sqrt(self.problem.penalty.ridge)[:, None] * self.problem.from_standard
-
-    @cached
-    def ridge_hessian(self) -> Array:
-        return self.ridge_root.T @ self.ridge_root
+    def __init__(
+        self, problem: Objective, mean_loss: MeanLoss, least_curvature: float = 0.0
+    ) -> None:
+        self.problem, self.mean_loss = problem, mean_loss
+        self._ridge_root = problem.standard_ridge_root
+        self._added_root = self._ridge_root  # for the curvature that is not the loss's own
+        if least_curvature:
+            least = np.sqrt(least_curvature) * mean_loss.r_factor
+            self._added_root = np.vstack([self._ridge_root, least])
+        self._needs_root = bool(problem.lasso)
 
     def path(self, standard: Array) -> Iterator[tuple[Array, Array]]:
         """Each point, with the full step from it. It ends early only if it is stuck."""
@@ -67,30 +56,44 @@ class Newton:
     def evaluate(self, standard: Array) -> tuple[float, Array]:
         """The cost, and the gradient of all of it but the lasso penalty."""
         loss, gradient = self.mean_loss.value_and_gradient(standard)
-        if self.has_lasso:
+        if self.problem.lasso:
             loss += self.problem.penalty.lasso @ np.abs(self.problem.from_standard @ standard)
-        shrunk = self.ridge_root @ standard
-        return loss + float(shrunk @ shrunk) / 2, gradient + shrunk @ self.ridge_root
+        if not self.problem.ridge:
+            return loss, gradient
+        shrunk = self._ridge_root @ standard
+        return loss + float(shrunk @ shrunk) / 2, gradient + shrunk @ self._ridge_root
 
     def _step(self, standard: Array, gradient: Array) -> Array | None:
-        problem, curved = self.problem, self.curved
-        if not self.has_lasso and (hessian := self.mean_loss.quick_hessian(standard)) is not None:
-            hessian = curved.T @ (hessian + self.ridge_hessian) @ curved
-            if algebra.is_well_conditioned(hessian):
-                return -curved @ np.linalg.solve(hessian, gradient @ curved)
-        roots = [self.mean_loss.hessian_root(standard)]
-        if problem.ridge:
-            roots.append(self.ridge_root)
-        if self.least_curvature:
-            roots.append(np.sqrt(self.least_curvature) * self.mean_loss.r_factor)
-        if not np.isfinite(roots[0]).all():
+        if not self._needs_root:
+            hessian = self.mean_loss.hessian(standard) + self._added_hessian
+            flat = self.problem.directions[1]
+            if flat.size:  # with some curvature there, the equations have only one answer
+                hessian += hessian.diagonal().max() * self._onto_flat
+                gradient = gradient - flat @ (gradient @ flat)
+            if algebra.is_well_conditioned(hessian, share=algebra.FOR_A_STEP):
+                return -np.linalg.solve(hessian, gradient)
+            self._needs_root = True
+        return self._step_by_root(standard, gradient)
+
+    @cached
+    def _added_hessian(self) -> Array:
+        return self._added_root.T @ self._added_root
+
+    @cached
+    def _onto_flat(self) -> Array:
+        return self.problem.directions[1] @ self.problem.directions[1].T
+
+    def _step_by_root(self, standard: Array, gradient: Array) -> Array | None:
+        """Slower, but the Hessian's root keeps twice as many digits."""
+        problem, root = self.problem, self.mean_loss.hessian_root(standard)
+        if not np.isfinite(root).all():
             return None
-        if self.has_lasso:
-            theta = minimise_with_lasso(problem, np.vstack(roots), standard, gradient)
+        root, curved = np.vstack([root, self._added_root]), problem.directions[0]
+        if problem.lasso:
+            theta = minimise_with_lasso(problem, root, standard, gradient)
             return problem.to_standard @ theta - standard
-        root = roots[0]
-        if len(roots) > 1 or curved.shape[1] < len(standard):
-            root = algebra.r_factor([each @ curved for each in roots])
+        if len(root) > curved.shape[1]:
+            root = algebra.r_factor([root @ curved])
         if not (np.abs(root.diagonal()) > 1e-100).all():
             return None
-        return -curved @ np.linalg.solve(root, np.linalg.solve(root.T, gradient @ curved))
+        return -curved @ algebra.solve_by_root(root, gradient @ curved)

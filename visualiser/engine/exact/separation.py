@@ -11,6 +11,7 @@ import numpy as np
 
 from visualiser.data.dataset import Array
 from visualiser.engine.fast import algebra
+from visualiser.engine.fast.mean_loss import MeanLoss
 from visualiser.engine.features import Features
 from visualiser.engine.objective import Objective
 
@@ -25,13 +26,13 @@ class Separation(NamedTuple):
     absent: tuple[str, ...] = ()  # labels that have no training rows
 
 
-def margins(problem: Objective, standard: Array) -> Array:
+def margins(table: MeanLoss, standard: Array) -> Array:
     """Rows × the other labels."""
-    scores = problem.mean_loss.scores(standard)
-    if not problem.score_labels:
-        return (scores * (2 * problem.y - 1))[:, None]
-    is_own = problem.mean_loss.y == 1
-    return scores[is_own][:, None] - scores[~is_own].reshape(problem.rows, -1)
+    if table.y.ndim == 1:
+        return (table.scores(standard) * (2 * table.y - 1))[:, None]
+    scores, is_own = table.scores(standard).T, table.y.T
+    is_past_own = np.logical_or.accumulate(is_own[:-1] == 1)
+    return ((scores * is_own).sum(axis=0) - np.where(is_past_own, scores[1:], scores[:-1])).T
 
 
 def separation_around(problem: Objective, is_doubtful: np.ndarray) -> Separation | None:

@@ -12,6 +12,7 @@ from visualiser.engine.exact.newton import Newton
 from visualiser.engine.exact.normal_equation import solve_normal_equation
 from visualiser.engine.exact.separation import Separation
 from visualiser.engine.fast.least_squares import LeastSquares
+from visualiser.engine.fast.threads import one_blas_thread
 from visualiser.engine.objective import Objective
 from visualiser.engine.own_loss import seems_convex
 
@@ -29,10 +30,14 @@ def method_for(problem: Objective) -> str:
     return "interior-point method" if type(problem.loss) is losses.Absolute else "Newton's method"
 
 
-def solve(problem: Objective) -> Optimum | Separation | None:
-    """The optimum, or proof that there is none. None if we can't tell, for a user's own loss."""
+@one_blas_thread
+def solve(problem: Objective, guess: Array | None = None) -> Optimum | Separation | None:
+    """The optimum, or proof that there is none. None if we can't tell, for a user's own loss.
+
+    A good guess at a classifier's standard parameters saves steps.
+    """
     if problem.labels and losses.is_built_in(problem.loss):
-        found, steps = solve_classifier(problem)
+        found, steps = solve_classifier(problem, guess)
         return found if isinstance(found, Separation) else _tidied(problem, found, steps)
     start = np.zeros(len(problem.terms)) if problem.labels else least_squares_fit(problem)
     if isinstance(problem.mean_loss, LeastSquares) and not problem.lasso:
@@ -47,8 +52,8 @@ def solve(problem: Objective) -> Optimum | Separation | None:
 
 
 def least_squares_fit(problem: Objective) -> Array:
-    ridge_root = problem.ridge_root @ problem.from_standard
-    return solve_normal_equation(problem.least_squares, ridge_root, problem.directions[0])
+    table, curved = problem.least_squares, problem.directions[0]
+    return solve_normal_equation(table, problem.standard_ridge_root, curved)
 
 
 def _by_newton(problem: Objective, start: Array) -> Optimum | None:
@@ -64,7 +69,8 @@ def _by_newton(problem: Objective, start: Array) -> Optimum | None:
             return None
     least_curvature = 0.0 if loss.is_quadratic else 1e-10 * usual_curvature
     close_enough = 1e-9 * problem.unit + 1e-13 * np.abs(start).max()
-    for steps, (standard, step) in enumerate(Newton.on(problem, least_curvature).path(start), 1):
+    newton = Newton(problem, mean_loss, least_curvature)
+    for steps, (standard, step) in enumerate(newton.path(start), 1):
         change = np.abs(mean_loss.r_factor @ step).max()  # in the scores
         if change > 1e4 * close_enough:
             continue

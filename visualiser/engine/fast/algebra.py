@@ -1,5 +1,6 @@
 """The linear algebra that the models share."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -12,12 +13,19 @@ from visualiser.engine.fast.threads import one_blas_thread, sum_over
 # A Newton step needs only a few right digits, because the next step corrects it. So the smallest
 # eigenvalue of its matrix may be as little as this share of the largest.
 FOR_A_STEP = 1e-13
+CELLS_IN_THE_CACHE = 32_768
 
 
-def blocks(rows: int, terms: int, cells: int = 32_768) -> list[slice]:
+def blocks(rows: int, terms: int) -> list[slice]:
     """Runs of rows that are small enough to stay in the processor's cache."""
-    size = max(cells // terms, 8 * terms)
+    size = max(CELLS_IN_THE_CACHE // terms, 8 * terms)
     return [slice(first, first + size) for first in range(0, rows, size)]
+
+
+def kron(outer: Array, inner: Array) -> Array:
+    """A copy of `inner` for each number in `outer`, times that number. np.kron is slow to call."""
+    products = outer[:, None, :, None] * inner[:, None, :]
+    return products.reshape(len(outer) * len(inner), outer.shape[1] * inner.shape[1])
 
 
 @one_blas_thread
@@ -26,8 +34,7 @@ def r_factor(parts: Iterable[Array]) -> Array:
 
     RᵀR equals XᵀX, so R stands in for the whole table. Forming XᵀX would lose half the digits.
     """
-    # On larger pieces than these, LAPACK starts threads that cost more than they save.
-    pieces = (part[rows] for part in parts for rows in blocks(len(part), part.shape[1], 8_192))
+    pieces = (part[rows] for part in parts for rows in blocks(*part.shape))
     small = np.vstack([np.linalg.qr(piece, mode="r") for piece in pieces])
     width = small.shape[1]
     if len(small) > width:
@@ -80,6 +87,8 @@ def solve_by_root(root: Array, vector: Array) -> Array:
 def is_well_conditioned(symmetric: Array, least: float = 1e-200, share: float = 1e-6) -> bool:
     """Whether each eigenvalue is over `least`, and over this share of the largest."""
     largest = np.abs(symmetric).sum(axis=0).max(initial=0)  # no eigenvalue is above this
+    if not math.isfinite(largest):
+        return False
     try:  # it works only if every eigenvalue is positive, and is far quicker than finding them
         np.linalg.cholesky(symmetric - max(share * largest, least) * np.eye(len(symmetric)))
     except np.linalg.LinAlgError:

@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from visualiser.caching import cached
 from visualiser.data.dataset import Array
 from visualiser.engine.fast.mean_loss import Gradient, MeanLoss
+from visualiser.engine.fast.threads import each_of
 
 LARGE_TABLE = 10_000  # rows × parameters; from here on, a pass is worth remembering
 MOST_REMEMBERED = 4_000_000  # numbers
@@ -29,6 +31,29 @@ class BlockedLoss(MeanLoss, ABC):
     @abstractmethod
     def small_gradient(self, to_standard: Array) -> Gradient:
         """For a small table, where the time goes on calling numpy and not on the arithmetic."""
+
+    @cached
+    def _runs(self) -> list[slice]:
+        """Nearly equal runs of rows: one, or an even number, so that two cores finish together."""
+        cells = self.rows * len(self.columns(slice(1))) + self.y.size
+        count = 2 * round(cells / CELLS_IN_A_BLOCK / 2) or 1
+        size = 16 * math.ceil(self.rows / count / 16)  # the processor is quicker with sixteens
+        return [slice(first, first + size) for first in range(0, self.rows, size)]
+
+    @cached
+    def _blocks(self) -> list[Array]:
+        return each_of(self._runs, self._block)
+
+    def _block(self, rows: slice) -> Array:
+        return self.columns(rows)
+
+    def _times_blocks(self, parameters: Array) -> Array:
+        """The last axis of the result has a place for each row."""
+        parts = [parameters.dot(block) for block in self._blocks]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=-1)
+
+    def scores(self, standard: Array) -> Array:
+        return self._times_blocks(standard)
 
     def _is_large(self, parameters: int) -> bool:
         return self.rows * parameters >= LARGE_TABLE
@@ -64,13 +89,6 @@ class BlockedLoss(MeanLoss, ABC):
 
 def is_identity(matrix: Array) -> bool:
     return np.array_equal(matrix, np.eye(len(matrix)))
-
-
-def block_rows(rows: int, cells_in_a_row: int) -> list[slice]:
-    """Nearly equal runs of rows: one, or an even number, so that two cores finish together."""
-    count = 2 * round(rows * cells_in_a_row / CELLS_IN_A_BLOCK / 2) or 1
-    size = 16 * math.ceil(rows / count / 16)  # the processor is quicker with whole sixteens
-    return [slice(first, min(first + size, rows)) for first in range(0, rows, size)]
 
 
 def sum_of_logs(values: Array) -> float:

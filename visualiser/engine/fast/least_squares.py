@@ -50,6 +50,9 @@ class LeastSquares(MeanLoss):
 
         return gradient
 
+    def hessian(self, standard: Array) -> Array:
+        return self.r_factor.T @ self.r_factor
+
     def hessian_root(self, standard: Array) -> Array:
         return self.r_factor  # a bowl has the same curvature everywhere
 

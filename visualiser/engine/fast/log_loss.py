@@ -6,47 +6,39 @@ Its loss is ln(1 + odds), and |h − y| is odds / (1 + odds), or 1 − 1 / (1 + 
 and one exponential serves for both.
 """
 
-import math
+from collections.abc import Callable
 
 import numpy as np
 
 from visualiser.caching import cached
 from visualiser.data.dataset import Array
-from visualiser.engine.fast import algebra
-from visualiser.engine.fast.blocked import BlockedLoss, block_rows, is_trusted, sum_of_logs
-from visualiser.engine.fast.mean_loss import Columns, Gradient
+from visualiser.engine.fast.blocked import BlockedLoss, is_trusted, sum_of_logs
+from visualiser.engine.fast.mean_loss import Gradient
 from visualiser.engine.fast.threads import sum_over
-from visualiser.engine.losses import Loss
 
 # Past e⁴⁰, adding 1 changes nothing in a float. So this cap stops overflow, and alters no result.
-CAP = 40.0
+CAP = np.array(40.0)
 
 
 class BlockedLogLoss(BlockedLoss):
-    def __init__(self, loss: Loss, columns: Columns, y: Array) -> None:
-        super().__init__(loss, columns, y)
-        self._signs = 1 - 2 * y
-        self._blocks = []
-        for rows in block_rows(self.rows, len(columns(slice(1))) + 1):  # a pass adds one cell
-            self._blocks.append(block := columns(rows))
-            block *= self._signs[rows]
+    def _block(self, rows: slice) -> Array:
+        block = self.columns(rows)
+        block *= 1 - 2 * self.y[rows]
+        return block
 
     @cached
     def _term_means(self) -> Array:
         return sum_over(self._blocks, lambda block: block.sum(axis=1)) / self.rows
 
-    def _log_odds(self, standard: Array) -> Array:
-        return np.concatenate([standard @ block for block in self._blocks], axis=-1)
-
     def scores(self, standard: Array) -> Array:
-        return self._log_odds(standard) * self._signs
+        return self._times_blocks(standard) * (1 - 2 * self.y)
 
     def _values(self, many: Array) -> Array:
-        log_odds = self._log_odds(many)
-        return _losses(log_odds, _odds(log_odds)).mean(axis=-1)
+        log_odds = self._times_blocks(many)
+        return np.add.reduce(_losses(log_odds, _odds(log_odds)), axis=-1) / self.rows
 
     def small_gradient(self, to_standard: Array) -> Gradient:
-        signed = to_standard.T @ np.hstack(self._blocks)
+        signed = to_standard.T @ self._blocks[0]
         mean_of, one = signed / self.rows, np.array(1.0)
 
         def gradient(theta: Array) -> Array:
@@ -81,19 +73,12 @@ class BlockedLogLoss(BlockedLoss):
 
     value_and_gradient = one_pass
 
-    def hessian_root(self, standard: Array) -> Array:
-        if not standard.any():
-            return self.r_factor / 2  # every h is ½
-
+    def _weighted_rows(self, standard: Array) -> tuple[list[Array], Callable[[Array], Array]]:
         def weighted(block: Array) -> Array:
-            odds = np.exp(-np.abs(standard @ block))
+            odds = np.exp(-np.abs(standard.dot(block)))
             return (block * (np.sqrt(odds) / (1 + odds))).T  # √(h(1 − h))
 
-        return algebra.quick_r_factor(self._blocks, weighted) / math.sqrt(self.rows)
-
-    @cached
-    def r_factor(self) -> Array:
-        return algebra.quick_r_factor(self._blocks, np.transpose) / math.sqrt(self.rows)
+        return self._blocks, weighted
 
 
 def _odds(log_odds: Array) -> Array:

@@ -5,7 +5,7 @@ them, whatever units the user chose to descend in.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -35,12 +35,6 @@ class MeanLoss:
     def on_rows(self, rows: Any) -> "MeanLoss":
         return type(self)(self.loss, columns_of(self.columns(rows)), self.y[rows])
 
-    def with_loss(self, loss: Loss) -> "MeanLoss":
-        X = self.definition.X
-        other = MeanLoss(loss, self.columns, self.y)
-        vars(other)["definition"] = CostFunction(X, self.y, loss)  # so that X isn't made again
-        return other
-
     def scores(self, standard: Array) -> Array:
         return self.definition.scores(standard, self.definition.X)
 
@@ -54,7 +48,7 @@ class MeanLoss:
 
     def _values(self, many: Array) -> Array:
         """The loss sees one long table: all the rows, once for each set of parameters."""
-        scores = (many @ self.definition.X.T).ravel()
+        scores = self._times_blocks(many).ravel()
         losses = self.loss.value(scores, np.tile(self.y, len(many)))
         return losses.reshape(len(many), self.rows).mean(axis=1)
 
@@ -68,22 +62,37 @@ class MeanLoss:
         """A shortcut to the gradient with respect to θ, if there is one."""
         return None
 
-    def quick_hessian(self, standard: Array) -> Array | None:
-        """The Hessian, if that is quicker to find than its root."""
-        return None
+    def hessian(self, standard: Array) -> Array:
+        """Downward curvature counts as none."""
+        return algebra.products_of(*self._weighted_rows(standard)) / self.rows
 
     def hessian_root(self, standard: Array) -> Array:
-        """A small matrix A for which AᵀA is the Hessian. Downward curvature counts as none."""
+        """A small matrix A for which AᵀA is the Hessian. It keeps more digits than the Hessian."""
+        return algebra.quick_r_factor(*self._weighted_rows(standard)) / math.sqrt(self.rows)
+
+    def _weighted_rows(self, standard: Array) -> tuple[Sequence[Any], Callable[[Any], Array]]:
+        """Blocks, and a function that gives a block's rows times the roots of their curvatures."""
         roots = np.sqrt(np.maximum(self.loss.curvature(self.scores(standard), self.y), 0))
-        X, blocks = self.definition.X, algebra.blocks(*self.definition.X.shape)
-        weighted = algebra.quick_r_factor(blocks, lambda rows: X[rows] * roots[rows, None])
-        return weighted / math.sqrt(self.rows)
+        blocks = list(zip(self._blocks, self._runs, strict=True))
+        return blocks, lambda each: (each[0] * roots[each[1]]).T
 
     @cached
     def r_factor(self) -> Array:
         """A small triangular R for which RᵀR = XᵀX / m."""
-        X, blocks = self.definition.X, algebra.blocks(*self.definition.X.shape)
-        return algebra.quick_r_factor(blocks, lambda rows: X[rows]) / math.sqrt(self.rows)
+        return algebra.quick_r_factor(self._blocks, np.transpose) / math.sqrt(self.rows)
+
+    def _times_blocks(self, parameters: Array) -> Array:
+        return parameters @ self.definition.X.T
+
+    @cached
+    def _runs(self) -> list[slice]:
+        """The rows in each block."""
+        return algebra.blocks(*self.definition.X.shape)
+
+    @cached
+    def _blocks(self) -> list[Array]:
+        """The table in pieces that fit the processor's cache. Each is terms × rows."""
+        return [self.definition.X[rows].T for rows in self._runs]
 
     def work_per_step(self, parameters: int) -> int:
         """Roughly how many multiplications one gradient takes."""

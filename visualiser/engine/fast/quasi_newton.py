@@ -15,15 +15,16 @@ MOST_STEPS = 60
 
 
 def bfgs(
-    evaluate: Callable[[Array], tuple[float, Array]], hessian: Array
+    evaluate: Callable[[Array], tuple[float, Array]], hessian: Array, scores: int
 ) -> tuple[Array, int] | None:
     """The optimum, and the steps to it. None unless every whole step works and it soon arrives.
 
-    It starts at zero, where the Hessian is `hessian`. `evaluate` gives the cost and the gradient.
+    It starts at zero, where `hessian` is the Hessian for each score's own parameters. `evaluate`
+    gives the cost and the gradient.
     """
     if not is_well_conditioned(hessian):
         return None
-    point, guess = np.zeros(len(hessian)), np.linalg.inv(hessian).astype(float)
+    point, guess = np.zeros(scores * len(hessian)), np.linalg.inv(hessian).astype(float)
     cost, gradient = evaluate(point)
     history: list[tuple[Array, Array]] = []
     for _ in range(MOST_STEPS):
@@ -39,16 +40,20 @@ def bfgs(
     return None
 
 
+def _times_guess(vector: Array, guess: Array) -> Array:
+    return (vector.reshape(-1, len(guess)) @ guess).ravel()
+
+
 def _times_inverse(vector: Array, guess: Array, history: list[tuple[Array, Array]]) -> Array:
     """H⁻¹ times the vector, with the guess corrected by every step and its change of gradient."""
     shares = []
     for step, change in reversed(history):
         shares.append(step @ vector / (step @ change))
         vector = vector - shares[-1] * change
-    vector = guess @ vector
+    vector = _times_guess(vector, guess)
     if history:  # the cost gets flatter on the way, so the guess is scaled to suit the last step
         step, change = history[-1]
-        vector *= (step @ change) / (change @ guess @ change)
+        vector *= (step @ change) / (change @ _times_guess(change, guess))
     for (step, change), share in zip(history, reversed(shares), strict=True):
         vector = vector + (share - change @ vector / (step @ change)) * step
     return vector

@@ -5,34 +5,36 @@ them, and that label needs no arithmetic. The part of the gradient that comes fr
 """
 
 import math
+from itertools import combinations
 
 import numpy as np
 
 from visualiser.caching import cached
 from visualiser.data.dataset import Array
-from visualiser.engine.fast import algebra
-from visualiser.engine.fast.blocked import BlockedLoss, block_rows, is_trusted, sum_of_logs
+from visualiser.engine.fast.blocked import BlockedLoss, is_trusted, sum_of_logs
 from visualiser.engine.fast.mean_loss import Gradient
 from visualiser.engine.fast.threads import sum_over
 
 FEW_LABELS = 6
 SAFE_SCORE = 300  # e to this power is far from overflowing
+SMALL_LOSS = 0.1  # a pass subtracts two sums, so below this it is too rough for a line search
 
 
 class SoftmaxLoss(BlockedLoss):
     @cached
-    def _blocks(self) -> list[Array]:
-        columns = self.definition.X.T
-        parts = block_rows(self.rows, len(columns) + self.y.shape[1])
-        return [np.ascontiguousarray(columns[:, rows]) for rows in parts]
-
-    @cached
     def _own_sums(self) -> Array:
-        return self.y.T[1:] @ self.definition.X
+        parts = list(zip(self._blocks, self._runs, strict=True))
+        return sum_over(parts, lambda part: self.y[part[1]].T[1:].dot(part[0].T))
+
+    def _by_label(self, standard: Array) -> Array:
+        return standard.reshape(*standard.shape[:-1], self.y.shape[1], -1)
+
+    def scores(self, standard: Array) -> Array:
+        return self._times_blocks(self._by_label(standard)).T
 
     def small_gradient(self, to_standard: Array) -> Gradient:
-        labels, terms = self.y.shape[1], self.definition.X.shape[1]
-        X, y = self.definition.X @ to_standard[:terms, :terms], self.y.T.copy()
+        labels, terms = self.y.shape[1], len(self._blocks[0])
+        X, y = self._blocks[0].T @ to_standard[:terms, :terms], self.y.T.copy()
         columns, mean_of, ones = X.T.copy(), X / self.rows, np.ones(labels)
         longest_row = np.linalg.norm(X, axis=1).max()
 
@@ -48,7 +50,7 @@ class SoftmaxLoss(BlockedLoss):
         return gradient
 
     def one_pass(self, standard: Array) -> tuple[float, Array]:
-        by_label = standard.reshape(self.y.shape[1], -1)
+        by_label = self._by_label(standard)
         differences = by_label[1:] - by_label[0]
 
         # BLAS is slow with a thin matrix, so a few labels go one at a time.
@@ -65,15 +67,19 @@ class SoftmaxLoss(BlockedLoss):
         sums = sum_over(self._blocks, sums_for)
         loss = (sums[-1] - np.vdot(differences, self._own_sums)) / self.rows
         if not is_trusted(loss):
-            return self.value_and_gradient(standard)
+            return super().value_and_gradient(standard)
         others = (sums[:-1].reshape(differences.shape) - self._own_sums) / self.rows
         return loss, np.concatenate([-np.add.reduce(others), others.ravel()])  # they sum to zero
 
+    def value_and_gradient(self, standard: Array) -> tuple[float, Array]:
+        loss, gradient = self.one_pass(standard)
+        return (loss, gradient) if loss > SMALL_LOSS else super().value_and_gradient(standard)
+
     def _values(self, many: Array) -> Array:
-        by_label = many.reshape(len(many), self.y.shape[1], -1)
-        columns = self.definition.X.T
+        by_label = self._by_label(many)
         differences = by_label[:, 1:] - by_label[:, :1]
-        scores = (differences.reshape(-1, len(columns)) @ columns).reshape(len(many), -1, self.rows)
+        scores = self._times_blocks(differences.reshape(-1, by_label.shape[-1]))
+        scores = scores.reshape(len(many), -1, self.rows)
         with np.errstate(over="ignore"):
             logs = np.log(np.exp(scores, out=scores).sum(axis=1, initial=1.0))
         own = differences.reshape(len(many), -1) @ self._own_sums.ravel()
@@ -82,21 +88,26 @@ class SoftmaxLoss(BlockedLoss):
             losses[place] = self.definition.cost(many[place])
         return losses
 
-    def quick_hessian(self, standard: Array) -> Array:
-        X, scores, labels = self.definition.X, self.scores(standard), self.y.shape[1]
-        hessian = np.zeros((labels, X.shape[1], labels, X.shape[1]))
-        for rows in algebra.blocks(self.rows, X.shape[1] + labels**2, 100_000):
-            h, columns = self.loss.predict(scores[rows]).T, X[rows].T
-            for one, other in zip(*np.triu_indices(labels, k=1), strict=True):
-                # Each pair of labels curves the cost along the difference of their parameters.
-                weighted = columns * np.sqrt(h[one] * h[other])
-                pair = weighted @ weighted.T
-                hessian[one, :, one] += pair
-                hessian[other, :, other] += pair
-                hessian[one, :, other] -= pair
-                hessian[other, :, one] -= pair
+    def hessian(self, standard: Array) -> Array:
+        """Each pair of labels curves the cost along the difference of their parameters."""
+        by_label = self._by_label(standard)
+        (labels, terms), (one, other) = by_label.shape, self._pairs
+
+        def products_in(block: Array) -> Array:
+            roots = np.sqrt(self.loss.predict(by_label.dot(block).T).T)
+            weighted = (block * (roots[a] * roots[b]) for a, b in zip(one, other, strict=True))
+            return np.array([each.dot(each.T) for each in weighted])
+
+        hessian, own = np.zeros((labels, terms, labels, terms)), np.arange(labels)
+        hessian[one, :, other] = hessian[other, :, one] = -sum_over(self._blocks, products_in)
+        hessian[own, :, own] = -hessian.sum(axis=2)
         return hessian.reshape(len(standard), -1) / self.rows
 
+    @cached
+    def _pairs(self) -> tuple[list[int], list[int]]:
+        pairs = list(combinations(range(self.y.shape[1]), 2))
+        return [one for one, _ in pairs], [other for _, other in pairs]
+
     def hessian_root(self, standard: Array) -> Array:
-        eigenvalues, eigenvectors = np.linalg.eigh(self.quick_hessian(standard))
+        eigenvalues, eigenvectors = np.linalg.eigh(self.hessian(standard))
         return np.sqrt(np.maximum(eigenvalues, 0))[:, None] * eigenvectors.T

@@ -7,7 +7,7 @@ machine. So BLAS gets one thread, and we share out whole blocks of rows ourselve
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ContextDecorator
 from functools import cache
@@ -57,31 +57,40 @@ def _helpers(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MOST_THREADS - 1, thread_name_prefix="visualiser")
 
 
-def sum_over(blocks: Sequence[Any], work: Callable[[Any], Any]) -> Any:
-    """The sum of `work(block)`, always in the same order. An overflow gives ∞, with no warning.
+def each_of(blocks: Sequence[Any], work: Callable[[Any], Any]) -> list[Any]:
+    """`work(block)` for each block. An overflow gives ∞, with no warning.
 
     For a product with a small result, `work` should use `.dot`. With `@`, numpy keeps Python's
     lock, and the other threads wait.
     """
-    if len(blocks) == 1:
-        with one_blas_thread, np.errstate(all="ignore"):
-            return work(blocks[0])
-
-    results: list[Any] = [0] * len(blocks)
-    waiting = enumerate(blocks)  # each thread takes the next block when it is free
-
-    def take_turns() -> None:
-        with np.errstate(all="ignore"):
-            for place, block in waiting:
-                results[place] = work(block)
-
+    results: list[Any] = [None] * len(blocks)
+    job = (enumerate(blocks), work, results)
     with one_blas_thread:
         # Whoever has limited BLAS, as the server does for each visitor, has limited us too.
         allowed = min(one_blas_thread.usual or [os.cpu_count() or 1])
         threads = min(allowed, MOST_THREADS, len(blocks) // BLOCKS_FOR_A_THREAD)
-        helpers = [_helpers(os.getpid()).submit(take_turns) for _ in range(threads - 1)]
-        take_turns()
+        helpers = [_helpers(os.getpid()).submit(_take_turns, *job) for _ in range(threads - 1)]
+        _take_turns(*job)
         for helper in helpers:
             if not helper.cancel():  # one that hasn't begun is not worth waiting for
                 helper.result()
-    return sum(results[1:], results[0])
+    return results
+
+
+def sum_over(blocks: Sequence[Any], work: Callable[[Any], Any]) -> Any:
+    """The sum of `each_of`, always in the same order."""
+    if len(blocks) == 1:
+        with one_blas_thread:
+            return _quietly(work, blocks[0])
+    first, *rest = each_of(blocks, work)
+    return sum(rest, first)
+
+
+def _take_turns(waiting: Iterator[Any], work: Callable[[Any], Any], results: list[Any]) -> None:
+    for place, block in waiting:  # each thread takes the next block when it is free
+        results[place] = _quietly(work, block)
+
+
+@np.errstate(all="ignore")
+def _quietly(work: Callable[[Any], Any], block: Any) -> Any:
+    return work(block)
