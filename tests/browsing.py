@@ -18,26 +18,46 @@ from playwright.sync_api import Error as PlaywrightError
 
 PATIENCE = 120  # seconds: generous, because it is only ever used up by a failure
 BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
+# Chromium draws parts of its own toolbar as web pages, and keeps a spare process for the next tab.
+UNUSED_FEATURES = [
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "WebUIOmniboxPopup",
+    "WebUIReloadButton",
+]
 
 
 class NoBrowser(Exception):
     """Chromium is not installed and could not be downloaded."""
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, *flags):
     """Chromium or Chrome from PATH; failing that, Playwright's own, downloaded once."""
     for path in filter(None, map(shutil.which, BROWSERS)):
         with suppress(PlaywrightError):
-            return playwright.chromium.launch(executable_path=path)
+            return playwright.chromium.launch(executable_path=path, args=list(flags))
     install = [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
     try:
         subprocess.run(install, check=True, capture_output=True, timeout=600)
-        return playwright.chromium.launch()
+        return playwright.chromium.launch(args=list(flags))
     except (subprocess.SubprocessError, PlaywrightError) as error:
         raise NoBrowser(
             "No Chromium or Chrome on PATH would start, nor would Playwright's own. "
             f"Install Chromium to run the browser tests. ({error})"
         ) from error
+
+
+def launch_lean_chromium(playwright):
+    """Without UNUSED_FEATURES, which cost a second of processor time for every new window."""
+    # A second --disable-features would replace Playwright's own list. So ask for that list first.
+    usual = launch_chromium(playwright)
+    command = usual.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    usual.close()
+    features = [*re.findall(r"--disable-features=([\w,]+)", command), *UNUSED_FEATURES]
+    return launch_chromium(playwright, f"--disable-features={','.join(features)}")
 
 
 @dataclass

@@ -375,7 +375,7 @@ def test_a_narrow_window_reflows(ui):
 
 def test_a_class_server_opens_on_its_file_and_its_links_work_in_another_browser(visit, tmp_path):
     (tmp_path / "flats.csv").write_text("rent,area\n500,30\n720,50\n910,65\n1300,100\n")
-    flags = ("-y", "rent", "--iterations", "7", "--host", "0.0.0.0")
+    flags = ("-y", "rent", "--iterations", "7", "--host", "0.0.0.0", "--visitors", 2)
     with serving("flats.csv", *flags, cwd=tmp_path) as server:
         ui = visit(url=server.url)
         problem = gd.Linear(gd.load(tmp_path / "flats.csv", y="rent"))

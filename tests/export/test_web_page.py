@@ -197,10 +197,13 @@ def test_a_control_that_cannot_vary_is_refused(tmp_path, file, name, cause):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.fixture
-def lesson_page(tmp_path, few_places):
-    assert main(["publish", "one-step-by-hand", "-o", str(tmp_path)]) == 0
-    return (tmp_path / "one-step-by-hand.html").as_uri()
+@pytest.fixture(scope="module")
+def lesson_page(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lesson")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(vary, "PLACES", 5)
+        assert main(["publish", "one-step-by-hand", "-o", str(folder)]) == 0
+    return (folder / "one-step-by-hand.html").as_uri()
 
 
 def test_a_hall_sees_what_to_try(lesson_page, page):
