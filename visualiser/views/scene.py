@@ -66,8 +66,9 @@ class Scene:
         This one is then used for its axes only.
         """
         self.picture = picture
-        if panel_kinds(picture) != self.kinds:
-            self._make_panels()
+        if (kinds := panel_kinds(picture)) != self.kinds:
+            self._make_panels(kinds)
+            reframe = True
         if reframe or not self._placed:
             area = Box(0, 0, self.size[0] / self.zoom, self.size[1] / self.zoom)
             lettering = Lettering(self._has_counter, self._has_titles, self.has_notes)
@@ -128,18 +129,27 @@ class Scene:
         for panel in self.panels:
             yield from panel.moving(self.picture, position, probe)
 
-    def _make_panels(self) -> None:
-        """Axes are slow to make, so new panels take over the old ones'."""
-        self.kinds = panel_kinds(self.picture)
-        for panel in self.panels:
+    def _make_panels(self, kinds: list[PanelKind]) -> None:
+        """A panel that stays in its place is kept. A new one takes over the old one's axes."""
+        pairs = enumerate(zip(self.kinds, kinds, strict=False))
+        staying = {at: self.panels[at] for at, (old, new) in pairs if old == new}
+        for panel in set(self.panels) - set(staying.values()):
             panel.clear(keep=[])
+        if len(kinds) != len(self.kinds):
+            self._make_axes(len(kinds))
+        self.kinds = kinds
+        self.panels = [
+            staying.get(at) or kind.panel_class(self.figure.axes[at], *kind.arguments)
+            for at, kind in enumerate(kinds)
+        ]
+
+    def _make_axes(self, count: int) -> None:
+        """Axes are slow to make, so only the missing ones are added."""
         with theme.applied():
-            while len(self.figure.axes) < len(self.kinds):
+            while len(self.figure.axes) < count:
                 self.figure.add_axes((0, 0, 1, 1), autoscale_on=False)
-        for spare in self.figure.axes[len(self.kinds) :]:
+        for spare in self.figure.axes[count:]:
             self.figure.delaxes(spare)
-        pairs = zip(self.kinds, self.figure.axes, strict=True)
-        self.panels = [kind.panel_class(axes, *kind.arguments) for kind, axes in pairs]
         self._start_afresh()
 
     def _place(self, parts: list[Header | Placement]) -> None:

@@ -1,6 +1,7 @@
 """Colours and sizes. The theme is scoped: it neither reads nor changes the user's own settings."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -52,14 +53,18 @@ _SETTINGS = {
 }
 
 
-def applied() -> AbstractContextManager[None]:
-    import matplotlib  # not at the top: the colours are also wanted where nothing is drawn
+@contextmanager
+def applied() -> Iterator[None]:
+    """Like matplotlib's `rc_context`, which is slow because it copies and checks every setting."""
+    from matplotlib import rcParams  # not at the top: the colours are also wanted without it
 
-    # matplotlib checks each setting that it is given, so it is given only those that differ.
-    current = matplotlib.rcParams
-    return matplotlib.rc_context(
-        {key: value for key, value in _all_settings().items() if current[key] != value}
-    )
+    changes = {key: value for key, value in _all_settings().items() if rcParams[key] != value}
+    before = {key: rcParams[key] for key in changes}
+    rcParams.update(changes)
+    try:
+        yield
+    finally:
+        rcParams.update(before)
 
 
 @cache
