@@ -1,6 +1,7 @@
 """The messages between a Session and its browser. live.js is the other end."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
@@ -17,6 +18,7 @@ from visualiser.app.uploads import Uploads
 from visualiser.errors import InputError
 
 SECONDS_BEFORE_THE_VIEW = 0.04  # the picture goes first, and nobody reads faster
+SECONDS_BETWEEN_VIEWS = 0.2  # during a drag, where each view would hold up a picture
 
 Send = Callable[[dict[str, Any], list[bytes]], None]
 
@@ -32,6 +34,7 @@ class Connection:
         self._sent = 0  # and we number ours, so that it notices a lost one
         self._first_picture_of_run = 0
         self._specs: dict[str, Any] = {}  # the controls as the browser has them
+        self._refreshed_at = 0.0
         session.on_picture, session.on_change = self.projector.show, self._refresh_soon
         session.tell_browser = self.tell
 
@@ -145,6 +148,8 @@ class Connection:
     def _refresh_soon(self) -> None:
         async def later() -> None:
             await asyncio.sleep(SECONDS_BEFORE_THE_VIEW)
+            if self.session.gesture is not None:
+                await asyncio.sleep(self._refreshed_at + SECONDS_BETWEEN_VIEWS - time.monotonic())
             self._refresh()
 
         if "page" in self.session.view and not self.session.actions.is_running("view"):
@@ -157,7 +162,7 @@ class Connection:
         described["controls"] = [
             name if self._specs.get(name) == spec else spec for name, spec in specs.items()
         ]
-        self._specs = specs
+        self._specs, self._refreshed_at = specs, time.monotonic()
         self.tell("view", **described, secondsBetweenReports=self._seconds_between_reports())
         self.on_view()
 

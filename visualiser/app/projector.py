@@ -72,9 +72,11 @@ class Projector:
         if self._is_new("still", (scene.data_looks, scene.placements)):
             drawings.append(film.still())
         self._number, self._sent = self._number + 1, {session.position}
+        # A browser takes some milliseconds to start unpacking. That pays only over a network.
+        is_compressed = bool(drawings) and not session.view.get("is_loopback")
         session.tell_browser(
             "picture",
-            pack([*drawings, film.frame(session.position)], effort=int(bool(drawings))),
+            pack([*drawings, film.frame(session.position)], effort=int(is_compressed)),
             number=self._number,
             position=session.position,
             isSameRun=not self._is_new("picture", picture) or session.playhead is not None,

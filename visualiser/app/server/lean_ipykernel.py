@@ -3,12 +3,25 @@
 # ruff: noqa: E402
 import logging
 import sys
+from typing import Any
 
 # A debugger and a code completer, which would cost every visitor memory. Both are optional.
 sys.modules.update(debugpy=None, jedi=None)  # type: ignore[call-overload]
 
 from ipykernel.kernelapp import IPKernelApp
+from jupyter_client.session import Session
 from traitlets.config import Config
+
+
+class NeverBusy(Session):
+    """Jupyter announces "busy" before every answer. The page doesn't listen, so don't send it."""
+
+    def send(
+        self, stream: Any, msg_or_type: Any, content: Any = None, *rest: Any, **named: Any
+    ) -> Any:
+        if msg_or_type == "status" and content == {"execution_state": "busy"}:
+            return None
+        return super().send(stream, msg_or_type, content, *rest, **named)
 
 
 class App(IPKernelApp):
@@ -19,6 +32,7 @@ class App(IPKernelApp):
 def main() -> None:
     # At the usual log level, ipykernel 6 warns that it has no debugger.
     app = App.instance(log_level=logging.ERROR, config=Config(HistoryManager={"enabled": False}))
+    app.session = NeverBusy(parent=app)
     app.initialize()
 
     import ipywidgets  # noqa: F401

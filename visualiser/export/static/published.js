@@ -29,7 +29,7 @@ const controls = new Controls(shell, (name, value) => {
   if (name === "onward") return onward(1);
   chosen = page.slider.values.indexOf(value);
   showPicture(true);
-  showWords();
+  requestAnimationFrame(showWords); // if the words changed first, the page would be laid out twice
 });
 
 // The layouts are for a laptop, for a hall or a phone on its side, and for an upright phone.

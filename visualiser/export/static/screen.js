@@ -36,30 +36,37 @@ async function unpack(view) {
   });
 }
 
-// The axes and the data are painted once, out of sight. Each frame is painted over a copy of them.
+// The axes are painted once, out of sight, and the data over a copy of them. Each frame is painted
+// over a copy of that.
 class Screen {
   constructor(canvas) {
     this.canvas = canvas;
-    this.background = document.createElement("canvas");
+    [this.bareAxes, this.background] = [1, 2].map(() => document.createElement("canvas"));
     this.paints = 0;
   }
 
   // `scale` is CSS pixels for each of the layout's.
   setBackground(axes, still, scale) {
     const density = Math.min(devicePixelRatio, 3);
-    const isSame = axes === this.axes && still === this.still && scale * density === this.zoom;
-    if (isSame) return;
+    const areAxesSame = axes === this.axes && scale * density === this.zoom;
+    if (areAxesSame && still === this.still) return;
     Object.assign(this, { axes, still, zoom: scale * density });
-    const [width, height] = axes.size.map((side) => Math.round(side * this.zoom));
-    for (const canvas of [this.canvas, this.background]) {
+    if (!areAxesSame) this.paintAxes(density);
+    const context = this.background.getContext("2d", { alpha: false });
+    context.drawImage(this.bareAxes, 0, 0);
+    this.draw(context, still);
+  }
+
+  paintAxes(density) {
+    const [width, height] = this.axes.size.map((side) => Math.round(side * this.zoom));
+    for (const canvas of [this.canvas, this.bareAxes, this.background]) {
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     }
     Object.assign(this.canvas.style, { width: `${width / density}px`, height: `${height / density}px` });
-    const context = this.background.getContext("2d", { alpha: false });
+    const context = this.bareAxes.getContext("2d", { alpha: false });
     context.fillStyle = "white";
     context.fillRect(0, 0, width, height);
-    this.draw(context, axes);
-    this.draw(context, still);
+    this.draw(context, this.axes);
   }
 
   paint(frame) {
