@@ -35,8 +35,8 @@ def values_on(panel: Panel, contours: dict[float, Array], avoid: Array) -> Itera
     Those points lead from the start to the optimum.
     """
     limits = np.array([panel.framing.x.limits, panel.framing.y.limits])
-    size = np.ptp(limits, axis=1) / panel.pixel
-    taken = (avoid - limits[:, 0]) / panel.pixel  # all in pixels, from the bottom left
+    pixel, size = panel.pixel, panel.size_in_pixels
+    taken = (avoid - limits[:, 0]) / pixel  # all in pixels, from the bottom left
     start, optimum = taken[0], taken[-1]
     # The values run from the optimum towards the corner that is furthest from the start.
     target = np.where(start > optimum, 0.2, 0.8) * size
@@ -45,7 +45,7 @@ def values_on(panel: Panel, contours: dict[float, Array], avoid: Array) -> Itera
     for cost, points in list(contours.items())[::2]:
         text = _written(cost)
         half = np.array([3.5 * len(text) + 3, 7])
-        pixels = (points - limits[:, 0]) / panel.pixel
+        pixels = (points - limits[:, 0]) / pixel
         margin = (half + 4) * np.maximum(size / ON_A_PHONE, 1)
         pixels = pixels[((pixels > margin) & (pixels < size - margin)).all(axis=1)]
         distances = np.hypot(*(pixels - target).T)
@@ -57,8 +57,8 @@ def values_on(panel: Panel, contours: dict[float, Array], avoid: Array) -> Itera
         if np.hypot(*(best - optimum)) < CLEAR_OF_THE_OPTIMUM:
             continue
         taken = np.vstack([taken, best])
-        centre = limits[:, 0] + best * panel.pixel
-        plates.append(rectangle(*(centre - half * panel.pixel), *(2 * half * panel.pixel)))
+        centre = limits[:, 0] + best * pixel
+        plates.append(rectangle(*(centre - half * pixel), *(2 * half * pixel)))
         words.append((centre, text))
     yield panel.shapes("plates", plates, (1, 1, 1, 0.72), linewidths=0)
     style = {"color": theme.CONTOUR_INK, "ha": "center", "va": "center", "fontsize": TEXT}

@@ -160,7 +160,7 @@ class CurveFit(Fit):
         """Each has a residual as one side, and reaches towards the middle of the picture."""
         x, y = self._squared
         heights = within_reach(fitted, self.framing.y.limits) - y
-        widths = np.abs(heights) * self.pixel[0] / self.pixel[1]
+        widths = np.abs(heights) * np.divide(*self.pixel)
         widths = np.where(x > np.mean(self.framing.x.limits), -widths, widths)
         squares = [rectangle(*each) for each in zip(x, y, widths, heights, strict=True)]
         style = {"linewidths": 0.8, "edgecolors": to_rgba(colour, 0.5)}

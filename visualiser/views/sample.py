@@ -1,15 +1,19 @@
 """The rows that a panel works with in every frame. A long table is sampled."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from visualiser.data.dataset import Array, Dataset
 from visualiser.engine.objective import Objective
 
 
+@lru_cache(maxsize=32)
 def some_rows(count: int, most: int) -> np.ndarray:
-    if count <= most:
-        return np.arange(count)
-    return np.random.default_rng(0).choice(count, most, replace=False)
+    random = np.random.default_rng(0)
+    rows = np.arange(count) if count <= most else random.choice(count, most, replace=False)
+    rows.flags.writeable = False  # every caller gets this same array
+    return rows
 
 
 def sample_note(count: int, most: int) -> str:
