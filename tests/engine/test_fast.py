@@ -1,12 +1,16 @@
 """The shortcuts for long and wide tables, against the definition."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression, QuantileRegressor
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import visualiser as gd
+from visualiser.engine import curves
 from visualiser.engine.fast import merged_rows
 
 
@@ -90,6 +94,81 @@ def test_many_features_agree_with_scikit_learn(ridge):
     )
     oracle.fit(problem.X[:, 1:], problem.y)
     assert_allclose(problem.exact.theta, np.append(oracle.intercept_, oracle.coef_), atol=1e-9)
+
+
+@pytest.mark.parametrize("ridge", [0, 5])
+def test_softmax_with_many_features_agrees_with_scikit_learn(ridge):
+    problem = make("softmax", 3_000, 30, ridge=ridge)
+    oracle = LogisticRegression(C=1 / ridge if ridge else 1e300, solver="newton-cg", tol=1e-13)
+    oracle.fit(problem.X[:, 1:], problem.y)
+    wanted = oracle.predict_proba(problem.X[:, 1:])
+    assert_allclose(problem.exact.predict(problem.data.x), wanted, atol=1e-7)
+
+
+def test_absolute_error_with_many_features_agrees_with_scikit_learn_in_few_steps():
+    problem = make("absolute", 800, 60)
+    oracle = QuantileRegressor(alpha=0).fit(problem.X[:, 1:], problem.y)
+    assert_allclose(problem.exact.theta, np.append(oracle.intercept_, oracle.coef_), atol=1e-8)
+    assert problem.exact.unique and problem.exact.steps < 20
+
+
+@pytest.mark.parametrize("ridge", [0.1, 10, 1_000])
+def test_absolute_error_with_ridge_reaches_the_bound_from_its_dual(ridge):
+    problem = make("absolute", 60, 3, ridge=ridge, intercept=False)
+    X, y = problem.X, problem.y
+
+    def minus_bound(slopes):
+        pull = slopes @ X
+        return slopes @ y + pull @ pull / 2 / ridge, y + X @ pull / ridge
+
+    best = minimize(minus_bound, 0 * y, jac=True, bounds=[(-1, 1)] * 60, method="SLSQP", tol=1e-14)
+    assert problem.exact.cost == pytest.approx(-best.fun / 60, rel=1e-8)
+
+
+@pytest.mark.parametrize("kind", ["logistic", "softmax", "huber"])
+def test_the_hessian_is_the_slope_of_the_gradient(kind):
+    problem = make(kind, 150_000, 4)
+    theta, plain = problem.exact.theta, problem.definition
+    moves = 1e-6 * np.eye(len(theta))
+    slopes = [
+        (plain.gradient(theta + move) - plain.gradient(theta - move)) / 2e-6 for move in moves
+    ]
+    assert_allclose(problem.mean_loss.hessian(theta), slopes, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("logistic", {}),
+        ("softmax", {}),
+        ("squared", {"lasso": 30}),
+        ("squared", {"lasso": 3, "ridge": 20, "scaling": "minmax"}),
+    ],
+)
+def test_a_degree_curve_has_each_degrees_own_optimum(kind, settings):
+    curve = curves.degree_curve(make(kind, 1_500, 2, **settings))
+    for degree, cost in enumerate(curve.training, 1):
+        problem = make(kind, 1_500, 2, degree=degree, **settings)
+        assert cost == pytest.approx(problem.mean_loss.value(problem.exact.standard), rel=1e-7)
+
+
+def test_the_gradient_is_zero_at_the_optimum_when_the_terms_are_nearly_alike():
+    problem = make("logistic", 2_000, 2, degree=11)
+    slopes = problem.loss.predict(problem.X @ problem.exact.theta) - problem.y
+    assert_allclose(slopes @ np.linalg.qr(problem.X).Q, 0, atol=1e-7)
+
+
+@pytest.mark.parametrize("kind", ["huber", "absolute", "logistic", "softmax"])
+def test_a_long_table_is_kept_once(kind):
+    problem = make(kind, 60_000, 20)
+    tracemalloc.start()
+    try:
+        run = gd.descend(problem, iterations=20)
+        assert np.isfinite(run.costs).all()
+        kept = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert kept < 1.6 * problem.data.x.nbytes
 
 
 def test_many_features_can_still_be_separable():

@@ -85,8 +85,9 @@ class Column:
 
     def _are_dates(self, numbers: np.ndarray) -> bool:
         """Whether they are dates written like 20240131."""
-        first = numbers[:_SAMPLE][~np.isnan(numbers[:_SAMPLE])].tolist()
-        return not self.coding and len(first) > 1 and all(map(is_compact_date, map(text_of, first)))
+        first = numbers[:_SAMPLE][~np.isnan(numbers[:_SAMPLE])]
+        texts = (text_of(number.item()) for number in first)
+        return not self.coding and len(first) > 1 and all(map(is_compact_date, texts))
 
     @cached
     def sample(self) -> "Column":

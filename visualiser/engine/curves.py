@@ -1,6 +1,5 @@
 """Validation curves: how the optimum changes with the degree, or with the penalty's λ."""
 
-import copy
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,7 +9,6 @@ import numpy as np
 
 from visualiser import limits
 from visualiser.data.dataset import Array, Dataset
-from visualiser.engine.cost import Penalty
 from visualiser.engine.exact.lasso import minimise_with_lasso
 from visualiser.engine.exact.solve import Optimum, solve
 from visualiser.engine.fast.least_squares import LeastSquares
@@ -111,11 +109,15 @@ def _by_degree(problem: Problem, at_least: int) -> ValidationCurve:
             sizes.pop()
     degrees = np.arange(1.0, len(sizes) + 1)
     table = largest.mean_loss
-    if not isinstance(table, LeastSquares) or problem.lasso:
+    if not isinstance(table, LeastSquares):
         lower = [_variant(problem, data, degree=degree) for degree in range(1, len(sizes))]
         return _solved_one_by_one(problem, degrees, [*lower, largest])
 
     # A lower degree has the first columns of a higher one, so one small table serves them all.
+    if problem.lasso:  # an infinite penalty keeps a term out
+        is_in = np.arange(sizes[-1]) < np.c_[sizes]
+        lassos = np.where(is_in, largest.penalty.lasso, np.inf)
+        return _lasso_curve(problem, degrees, largest, lassos)
     system = np.vstack([table.small_x, largest.standard_ridge_root])
     target = np.append(table.small_centred_y, np.zeros(len(largest.standard_ridge_root)))
     standard = np.zeros((len(sizes), sizes[-1]))
@@ -145,19 +147,13 @@ def _by_penalty(problem: Problem, name: str) -> ValidationCurve:
     strengths = _lasso_range(base) if name == "lasso" else _ridge_range(base)
     settings = strengths * problem.rows / base.rows
     table = base.mean_loss
-    if not isinstance(table, LeastSquares) or (base.ridge and base.lasso):
+    if not isinstance(table, LeastSquares):
         variants = [_variant(problem, data, **{name: each}) for each in settings]
         return _solved_one_by_one(problem, settings, variants)
 
     weights = ~base.is_intercept / base.rows
     if name == "lasso":
-        zero, trial, thetas = np.zeros(len(weights)), copy.copy(base), []
-        gradient = table.value_and_gradient(zero)[1]
-        for strength in strengths:
-            trial.penalty = Penalty(zero, strength * weights / 2)
-            thetas.append(minimise_with_lasso(trial, table.r_factor, zero, gradient))
-        curve = _curve_through(problem, settings, base, np.array(thetas) @ base.to_standard.T)
-        return replace(curve, thetas=np.array(thetas))  # converting back would blur the zeros
+        return _lasso_curve(problem, settings, base, strengths[:, None] * weights / 2)
 
     # Ridge is least squares with a few more rows. numpy solves all the systems in one call.
     penalties = np.sqrt(strengths[:, None] * weights)[..., None] * base.from_standard
@@ -169,6 +165,17 @@ def _by_penalty(problem: Problem, name: str) -> ValidationCurve:
     standard = np.linalg.solve(r_factors[:, :-1, :-1], r_factors[:, :-1, -1:])[..., 0]
     standard[:, 0] += table.offset
     return _curve_through(problem, settings, base, standard)
+
+
+def _lasso_curve(
+    problem: Problem, settings: Array, variant: Problem, strengths: Array
+) -> ValidationCurve:
+    """For squared error. `strengths` has a row for each setting, and a column for each term."""
+    table, zero = variant.mean_loss, np.zeros(len(variant.terms))
+    root = np.vstack([table.r_factor, variant.standard_ridge_root])
+    thetas = minimise_with_lasso(variant, strengths, root, zero, table.value_and_gradient(zero)[1])
+    losses = _mean_losses(variant, thetas @ variant.to_standard.T)
+    return _as_curve(problem, settings, losses, thetas, variant.rows)
 
 
 def _penalised_columns(problem: Problem) -> Array:

@@ -48,7 +48,7 @@ class Descent:
                 self._take(min(self._steps_at_once, self.plan.iterations - self.steps))
                 # Checking many steps at once is cheap, but a slow step is not worth wasting.
                 took = time.perf_counter() - began
-                if took < 0.0002 or (took < 0.002 and self._steps_at_once < self.steps / 20):
+                if took < 0.0002 or (took < 0.004 and self._steps_at_once < self.steps / 10):
                     self._steps_at_once *= 2
 
     def _take(self, count: int) -> None:

@@ -21,6 +21,8 @@ from visualiser.engine.features import Features, check_magnitudes
 from visualiser.engine.losses import Loss
 from visualiser.errors import InputError
 
+ONE_ROW = (int, np.integer)
+
 
 class ProblemOptions(NamedTuple):
     """What tells two problems on one dataset apart."""
@@ -100,26 +102,32 @@ class Objective(ABC):
         self._quick_gradient = self.mean_loss.gradient_function(self.to_standard)
 
     def _make_terms(self) -> None:
-        def features(scaling: str) -> Features:
-            return Features(self.data, self.degree, scaling, self.intercept)
-
-        standard = self.standard_features = features("standard")
-        self.features = standard if self.scaling == "standard" else features(self.scaling)
+        standard = self.standard_features = self._features("standard")
+        self.features = standard if self.scaling == "standard" else self._features(self.scaling)
         self.terms = names = self.features.names
         if self.score_labels:
             self.terms = tuple(f"{label}: {name}" for label in self.score_labels for name in names)
             cure = 'Lower "degree" or choose fewer columns for "x".'
             limits.refuse_above(limits.TERMS, len(self.terms), "labels × terms", cure)
         self.is_intercept = self.intercept & (np.arange(len(self.terms)) % len(names) == 0)
-        raw = features("none")
-        self.to_standard = self.for_each_score(self.features.conversion_to(standard))
-        self.to_coefficients = self.for_each_score(self.features.conversion_to(raw))
-        if self.features is standard:
-            self.from_standard = self.to_standard
-            self.standard_to_coefficients = self.to_coefficients
-        else:
-            self.from_standard = self.for_each_score(standard.conversion_to(self.features))
-            self.standard_to_coefficients = self.for_each_score(standard.conversion_to(raw))
+        self.to_standard = self._conversion(self.features, standard)
+        self.from_standard = self._conversion(standard, self.features)
+
+    def _features(self, scaling: str) -> Features:
+        return Features(self.data, self.degree, scaling, self.intercept)
+
+    def _conversion(self, source: Features, target: Features) -> Array:
+        return self.for_each_score(source.conversion_to(target))
+
+    @cached
+    def to_coefficients(self) -> Array:
+        return self._conversion(self.features, self._features("none"))
+
+    @cached
+    def standard_to_coefficients(self) -> Array:
+        if self.features is self.standard_features:
+            return self.to_coefficients
+        return self._conversion(self.standard_features, self._features("none"))
 
     def for_each_score(self, matrix: Array) -> Any:
         """A matrix about the terms, repeated along the diagonal if each label has its own."""
@@ -136,10 +144,12 @@ class Objective(ABC):
         """∇J(θ), on every row or on the given ones."""
         theta = np.asarray(theta)
         if rows is not None or self._quick_gradient is None:
-            return self.definition.gradient(theta, [rows] if np.isscalar(rows) else rows)
+            return self.definition.gradient(theta, [rows] if isinstance(rows, ONE_ROW) else rows)
         gradient = self._quick_gradient(theta)
-        if self._has_penalty:
+        if self.lasso:
             gradient = gradient + self.penalty.slope(theta)
+        elif self.ridge:
+            gradient = gradient + self.penalty.ridge * theta
         return gradient if self.multiplier == 1 else self.multiplier * gradient
 
     def gradient_without_lasso(self, theta: Array) -> Array:
@@ -209,7 +219,7 @@ class Objective(ABC):
         to_theta = self._curved_to_theta
         return to_theta @ (inverse @ (vector @ to_theta @ inverse)) / self.multiplier
 
-    def _inverse_root(self, theta: Array) -> Array:
+    def _inverse_root(self, theta: Array) -> Any:
         """H is AᵀA. Inverting H itself would lose twice as many digits as inverting A does."""
         root = self.curved_root(self.to_standard @ theta)
         return np.linalg.pinv(root, rcond=1e-15) if np.isfinite(root).all() else np.nan * root.T

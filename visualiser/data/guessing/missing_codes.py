@@ -23,7 +23,7 @@ def guess_codes(values: Array) -> list[float]:
 
 def doubtful_extremes(values: Array) -> list[float]:
     """The lowest and the highest value, if far from the rest, and a usual code or in a few rows."""
-    found = []
+    found, values = [], np.ascontiguousarray(values)  # far quicker to scan
     for sign, extreme in ((1, values.min()), (-1, values.max())):
         is_usual, is_extreme = extreme in USUAL_CODES, values == extreme
         if is_usual or 1 < np.count_nonzero(is_extreme) < len(values) / 3:

@@ -6,8 +6,13 @@ from visualiser.data.dataset import Array
 from visualiser.engine.objective import Objective
 
 
-def minimise_with_lasso(problem: Objective, root: Array, standard: Array, gradient: Array) -> Array:
-    """The θ for the bowl that has this Hessian root and this gradient, at these parameters."""
+def minimise_with_lasso(
+    problem: Objective, strengths: Array, root: Array, standard: Array, gradient: Array
+) -> Array:
+    """The θ for the bowl that has this Hessian root and this gradient, at these parameters.
+
+    The penalty is Σ strength·|θ|. `strengths` has a row for each answer that is wanted.
+    """
     # The bowl is ½|Aθ − b|², plus a constant.
     A = root @ problem.to_standard
     b = (
@@ -19,10 +24,10 @@ def minimise_with_lasso(problem: Objective, root: Array, standard: Array, gradie
     inverse = np.linalg.pinv(free, rcond=1e-7)
     rest = A[:, penalised] - free @ (inverse @ A[:, penalised])
 
-    theta = np.zeros(len(standard))
-    theta[penalised] = _lasso(rest, b - free @ (inverse @ b), problem.penalty.lasso[penalised])
-    theta[problem.is_intercept] = inverse @ (b - A @ theta)
-    return theta
+    thetas, target = np.zeros(strengths.shape), b - free @ (inverse @ b)
+    thetas[:, penalised] = [_lasso(rest, target, each[penalised]) for each in strengths]
+    thetas[:, problem.is_intercept] = (b - thetas @ A.T) @ inverse.T
+    return thetas
 
 
 def _lasso(A: Array, b: Array, strengths: Array) -> Array:

@@ -9,6 +9,7 @@ from visualiser.data.dataset import Array
 from visualiser.engine.exact.lasso import minimise_with_lasso
 from visualiser.engine.fast import algebra
 from visualiser.engine.fast.mean_loss import MeanLoss
+from visualiser.engine.fast.whitened import WhitenedTable
 from visualiser.engine.features import EPSILON
 from visualiser.engine.objective import Objective
 
@@ -29,6 +30,7 @@ class Newton:
             least = np.sqrt(least_curvature) * mean_loss.r_factor
             self._added_root = np.vstack([self._ridge_root, least])
         self._needs_root = bool(problem.lasso)
+        self._whitened: WhitenedTable | None = None
 
     def path(self, standard: Array) -> Iterator[tuple[Array, Array]]:
         """Each point, with the full step from it. It ends early only if it is stuck."""
@@ -64,6 +66,7 @@ class Newton:
         return loss + float(shrunk @ shrunk) / 2, gradient + shrunk @ self._ridge_root
 
     def _step(self, standard: Array, gradient: Array) -> Array | None:
+        """−H⁻¹∇J, in the quickest way that keeps enough digits."""
         if not self._needs_root:
             hessian = self.mean_loss.hessian(standard) + self._added_hessian
             flat = self.problem.directions[1]
@@ -71,8 +74,10 @@ class Newton:
                 hessian += hessian.diagonal().max() * self._onto_flat
                 gradient = gradient - flat @ (gradient @ flat)
             if algebra.is_well_conditioned(hessian, share=algebra.FOR_A_STEP):
-                return -np.linalg.solve(hessian, gradient)
+                return -np.linalg.solve(hessian, gradient).astype(float)
             self._needs_root = True
+        if self._whitened and (step := self._whitened.newton_step(standard, gradient)) is not None:
+            return step
         return self._step_by_root(standard, gradient)
 
     @cached
@@ -90,10 +95,13 @@ class Newton:
             return None
         root, curved = np.vstack([root, self._added_root]), problem.directions[0]
         if problem.lasso:
-            theta = minimise_with_lasso(problem, root, standard, gradient)
+            strengths = problem.penalty.lasso[None]
+            theta = minimise_with_lasso(problem, strengths, root, standard, gradient)[0]
             return problem.to_standard @ theta - standard
         if len(root) > curved.shape[1]:
             root = algebra.r_factor([root @ curved])
         if not (np.abs(root.diagonal()) > 1e-100).all():
             return None
+        if not problem.score_labels:
+            self._whitened = WhitenedTable(self.mean_loss, self._added_root, root, curved)
         return -curved @ algebra.solve_by_root(root, gradient @ curved)

@@ -56,7 +56,7 @@ def quick_r_factor(sources: Sequence[Any], part_from: Callable[[Any], Array]) ->
     return r_factor(map(part_from, sources))
 
 
-def products_of(sources: Sequence[Any], part_from: Callable[[Any], Array]) -> Array:
+def products_of(sources: Sequence[Any], part_from: Callable[[Any], Array]) -> Any:
     """XᵀX, where X is the parts stacked one above another."""
 
     def products_in(source: Any) -> Array:

@@ -47,13 +47,12 @@ class BlockedLoss(MeanLoss, ABC):
     def _block(self, rows: slice) -> Array:
         return self.columns(rows)
 
-    def _times_blocks(self, parameters: Array) -> Array:
-        """The last axis of the result has a place for each row."""
+    def _times_table(self, parameters: Array) -> Array:
         parts = [parameters.dot(block) for block in self._blocks]
         return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=-1)
 
     def scores(self, standard: Array) -> Array:
-        return self._times_blocks(standard)
+        return self._times_table(standard)
 
     def _is_large(self, parameters: int) -> bool:
         return self.rows * parameters >= LARGE_TABLE

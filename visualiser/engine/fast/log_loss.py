@@ -17,7 +17,7 @@ from visualiser.engine.fast.mean_loss import Gradient
 from visualiser.engine.fast.threads import sum_over
 
 # Past e⁴⁰, adding 1 changes nothing in a float. So this cap stops overflow, and alters no result.
-CAP = np.array(40.0)
+CAP = 40.0
 
 
 class BlockedLogLoss(BlockedLoss):
@@ -31,19 +31,24 @@ class BlockedLogLoss(BlockedLoss):
         return sum_over(self._blocks, lambda block: block.sum(axis=1)) / self.rows
 
     def scores(self, standard: Array) -> Array:
-        return self._times_blocks(standard) * (1 - 2 * self.y)
+        return self._times_table(standard) * (1 - 2 * self.y)
 
     def _values(self, many: Array) -> Array:
-        log_odds = self._times_blocks(many)
-        return np.add.reduce(_losses(log_odds, _odds(log_odds)), axis=-1) / self.rows
+        losses = self._times_table(many)  # one array for every stage: a new one is slow to make
+        with np.errstate(over="ignore"):
+            np.log1p(np.exp(losses, out=losses), out=losses)
+        means = np.add.reduce(losses, axis=-1) / self.rows
+        if (overflowed := np.isinf(means)).any():
+            means[overflowed] = _losses(self._times_table(many[overflowed])).mean(axis=-1)
+        return means
 
     def small_gradient(self, to_standard: Array) -> Gradient:
         signed = to_standard.T @ self._blocks[0]
-        mean_of, one = signed / self.rows, np.array(1.0)
+        mean_of, ones, caps = signed / self.rows, np.ones(self.rows), np.full(self.rows, CAP)
 
         def gradient(theta: Array) -> Array:
-            odds = _odds(theta.dot(signed))
-            return mean_of.dot(odds / (one + odds))
+            odds = np.exp(np.minimum(theta.dot(signed), caps))  # whole arrays are the quickest
+            return mean_of.dot(odds / (ones + odds))
 
         return gradient
 
@@ -66,7 +71,7 @@ class BlockedLogLoss(BlockedLoss):
         def sums_for(block: Array) -> Array:
             log_odds = standard.dot(block)
             odds = _odds(log_odds)
-            return np.append(block.dot(odds / (1.0 + odds)), _losses(log_odds, odds).sum())
+            return np.append(block.dot(odds / (1.0 + odds)), _losses(log_odds).sum())
 
         means = sum_over(self._blocks, sums_for) / self.rows
         return means[-1], means[:-1]
@@ -85,5 +90,5 @@ def _odds(log_odds: Array) -> Array:
     return np.exp(np.minimum(log_odds, CAP))
 
 
-def _losses(log_odds: Array, odds: Array) -> Array:
-    return np.maximum(np.log1p(odds), log_odds)  # past the cap, ln(1 + odds) is ln(odds)
+def _losses(log_odds: Array) -> Array:
+    return np.maximum(np.log1p(_odds(log_odds)), log_odds)  # past the cap, the 1 adds nothing

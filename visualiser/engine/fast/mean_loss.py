@@ -48,7 +48,7 @@ class MeanLoss:
 
     def _values(self, many: Array) -> Array:
         """The loss sees one long table: all the rows, once for each set of parameters."""
-        scores = self._times_blocks(many).ravel()
+        scores = self._times_table(many).ravel()
         losses = self.loss.value(scores, np.tile(self.y, len(many)))
         return losses.reshape(len(many), self.rows).mean(axis=1)
 
@@ -81,7 +81,8 @@ class MeanLoss:
         """A small triangular R for which RᵀR = XᵀX / m."""
         return algebra.quick_r_factor(self._blocks, np.transpose) / math.sqrt(self.rows)
 
-    def _times_blocks(self, parameters: Array) -> Array:
+    def _times_table(self, parameters: Array) -> Array:
+        """The last axis of the result has a place for each row."""
         return parameters @ self.definition.X.T
 
     @cached

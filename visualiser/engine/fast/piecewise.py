@@ -15,12 +15,13 @@ from visualiser.caching import cached
 from visualiser.data.dataset import Array
 from visualiser.engine.fast.blocked import BlockedLoss, is_identity
 from visualiser.engine.fast.mean_loss import Gradient
-from visualiser.engine.fast.threads import one_blas_thread, sum_over
+from visualiser.engine.fast.threads import each_of, one_blas_thread
 from visualiser.engine.losses import Huber
 
 LONG_TABLE = 2_000  # rows
 MOST_TERMS = 100  # with more, a bowl takes too long to work out
 FEWEST_STEPS = 6  # across a region's radius; with fewer, making the region saves no time
+SMALL_BLOCK = 8_000  # numbers; BLAS starts no threads for so few
 
 Rows = tuple[Array, Array]  # terms × rows, and y
 
@@ -83,17 +84,18 @@ class PiecewiseLoss(BlockedLoss):
         return loss / self.rows, gradient / self.rows
 
     def _sums(self, standard: Array, parts: list[Rows]) -> tuple[float, Array]:
-        def sums_for(part: Rows) -> Array:
-            block, y = part
-            errors = standard.dot(block)
-            errors -= y
-            slopes, sums = self._slopes(errors), np.empty(len(block) + 1)
-            block.dot(slopes, out=sums[:-1])
-            sums[-1] = self._total_loss(errors, slopes)
-            return sums
+        if parts[0][0].size < SMALL_BLOCK and len(parts) == 1:
+            return self._block_sums(standard, *parts[0])
+        (loss, gradient), *rest = each_of(parts, lambda part: self._block_sums(standard, *part))
+        for more_loss, more_gradient in rest:
+            loss, gradient = loss + more_loss, gradient + more_gradient
+        return loss, gradient
 
-        sums = sum_over(parts, sums_for)
-        return sums[-1], sums[:-1]
+    def _block_sums(self, standard: Array, block: Array, y: Array) -> tuple[float, Array]:
+        errors = standard.dot(block)
+        errors -= y
+        slopes = self._slopes(errors)
+        return self._total_loss(errors, slopes), block.dot(slopes)
 
     def _sums_by_region(self, standard: Array) -> tuple[float, Array]:
         if not (region := self._region_around(standard)):

@@ -17,7 +17,7 @@ MOST_STEPS = 60
 def bfgs(
     evaluate: Callable[[Array], tuple[float, Array]], hessian: Array, scores: int
 ) -> tuple[Array, int] | None:
-    """The optimum, and the steps to it. None unless every whole step works and it soon arrives.
+    """The optimum, and the steps to it. None unless every step works and it soon arrives.
 
     It starts at zero, where `hessian` is the Hessian for each score's own parameters. `evaluate`
     gives the cost and the gradient.
@@ -32,6 +32,9 @@ def bfgs(
         if np.abs(step).max() < 1e-10:
             return point + step, len(history)
         new_cost, new_gradient = evaluate(point + step)
+        if new_cost > cost * (1 + 1e-12):
+            step = step / 4
+            new_cost, new_gradient = evaluate(point + step)
         change = new_gradient - gradient
         if not (new_cost <= cost * (1 + 1e-12) and step @ change > 0):
             return None

@@ -30,7 +30,7 @@ class SoftmaxLoss(BlockedLoss):
         return standard.reshape(*standard.shape[:-1], self.y.shape[1], -1)
 
     def scores(self, standard: Array) -> Array:
-        return self._times_blocks(self._by_label(standard)).T
+        return self._times_table(self._by_label(standard)).T
 
     def small_gradient(self, to_standard: Array) -> Gradient:
         labels, terms = self.y.shape[1], len(self._blocks[0])
@@ -78,7 +78,7 @@ class SoftmaxLoss(BlockedLoss):
     def _values(self, many: Array) -> Array:
         by_label = self._by_label(many)
         differences = by_label[:, 1:] - by_label[:, :1]
-        scores = self._times_blocks(differences.reshape(-1, by_label.shape[-1]))
+        scores = self._times_table(differences.reshape(-1, by_label.shape[-1]))
         scores = scores.reshape(len(many), -1, self.rows)
         with np.errstate(over="ignore"):
             logs = np.log(np.exp(scores, out=scores).sum(axis=1, initial=1.0))
