@@ -68,7 +68,10 @@ def read(name):
 
 
 @pytest.mark.parametrize("name", TO_READ)
-def test_it_runs_without_a_warning_and_its_claims_hold(name, tmp_path):
+def test_it_runs_without_a_warning_and_its_claims_hold(name, tmp_path, monkeypatch):
+    if name == "descent-or-normal-equation":
+        # It multiplies large matrices. On busy cores, threads spend their time waiting for others.
+        monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     notebook = read(name)
     notebook.cells.append(nbformat.v4.new_code_cell(f"import numpy as np\n{CLAIMS[name]}"))
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
