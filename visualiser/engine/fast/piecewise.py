@@ -7,7 +7,7 @@ losses then add up to one bowl, which is worked out once. Only the other rows ne
 
 import math
 from abc import abstractmethod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,7 +56,7 @@ class PiecewiseLoss(BlockedLoss):
     def _slopes(self, errors: Array) -> Array: ...
 
     @abstractmethod
-    def _total_loss(self, errors: Array, slopes: Array) -> float:
+    def _total_loss(self, errors: Array, slopes: Array, dot: Any = np.dot) -> Any:
         """A row whose slope is given as 0 adds nothing."""
 
     @cached
@@ -67,6 +67,11 @@ class PiecewiseLoss(BlockedLoss):
     def _lengths(self) -> list[Array]:
         """A move of length d changes a row's error by at most d times the length of its terms."""
         return [np.sqrt(np.einsum("ij,ij->j", block, block)) for block in self._blocks]
+
+    def _values(self, many: Array) -> Array:
+        errors = self._times_table(many)
+        errors -= self.y
+        return self._total_loss(errors, self._slopes(errors), np.vecdot) / self.rows
 
     def small_gradient(self, to_standard: Array) -> Gradient:
         columns, y, slopes = to_standard.T @ self._blocks[0], self.y, self._slopes
@@ -163,12 +168,12 @@ class HuberLoss(PiecewiseLoss):
 
     def _slopes(self, errors: Array) -> Array:
         low, high = self._limits
-        if len(errors) > 1_000:  # clip is quicker for each row, but slower to call
+        if errors.size > 1_000:  # clip is quicker for each row, but slower to call
             return errors.clip(low, high)
         return np.minimum(np.maximum(errors, low), high)
 
-    def _total_loss(self, errors: Array, slopes: Array) -> float:
-        return slopes.dot(errors) - slopes.dot(slopes) / 2
+    def _total_loss(self, errors: Array, slopes: Array, dot: Any = np.dot) -> Any:
+        return dot(slopes, errors) - dot(slopes, slopes) / 2
 
 
 class AbsoluteLoss(PiecewiseLoss):
@@ -181,8 +186,8 @@ class AbsoluteLoss(PiecewiseLoss):
     def _slopes(self, errors: Array) -> Array:
         return np.sign(errors)
 
-    def _total_loss(self, errors: Array, slopes: Array) -> float:
-        return slopes.dot(errors)
+    def _total_loss(self, errors: Array, slopes: Array, dot: Any = np.dot) -> Any:
+        return dot(slopes, errors)
 
     def gradient_function(self, to_standard: Array) -> Gradient | None:
         # Converting θ can turn an error of exactly 0 into 10⁻¹⁶, which has another sign.

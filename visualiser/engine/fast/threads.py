@@ -18,6 +18,7 @@ from threadpoolctl import ThreadpoolController
 
 MOST_THREADS = 4  # more would mostly wait for memory, or for Python
 BLOCKS_FOR_A_THREAD = 2  # with fewer, waking a thread takes longer than it saves
+BLOCKS_AT_ONCE = 12  # their results wait in memory until they are added
 
 
 @cache
@@ -82,8 +83,10 @@ def sum_over(blocks: Sequence[Any], work: Callable[[Any], Any]) -> Any:
     if len(blocks) == 1:
         with one_blas_thread:
             return _quietly(work, blocks[0])
-    first, *rest = each_of(blocks, work)
-    return sum(rest, first)
+    total = 0
+    for first in range(0, len(blocks), BLOCKS_AT_ONCE):
+        total = sum(each_of(blocks[first : first + BLOCKS_AT_ONCE], work), total)
+    return total
 
 
 def _take_turns(waiting: Iterator[Any], work: Callable[[Any], Any], results: list[Any]) -> None:
