@@ -7,6 +7,7 @@ from students import descend
 
 import visualiser as gd
 from samples import houses, random_data, random_problem, tiny
+from visualiser.homework.version import Version
 
 both_models = pytest.mark.parametrize("model", ["linear", "logistic"])
 both_floats = pytest.mark.parametrize("dtype", [np.float64, np.float32])
@@ -432,3 +433,12 @@ def test_bad_input(thetas, settings, message):
 def test_the_problem_comes_first():
     with pytest.raises(gd.InputError, match="problem first"):
         gd.check(gd.load("houses"), [[1, 2]], learning_rate=0.1)
+
+
+def test_a_guess_that_has_converged_is_not_followed_to_the_end(monkeypatch):
+    """Every row is the optimum, which is also what a record of every 1,000th step would hold."""
+    problem, calls, gradient = houses("standard"), [], Version.gradient
+    monkeypatch.setattr(Version, "gradient", lambda *given: calls.append(1) or gradient(*given))
+    history = descend(problem, 0.2, 2_000, bug="no copy")
+    assert gd.check(problem, history, learning_rate=0.2).cause == "every row is the same array"
+    assert len(calls) < 100_000

@@ -59,7 +59,9 @@ class ParameterReading(HistoryReading):
             expected.append(ours)
             agrees.append(is_close)
 
-            is_poor_guess = self.is_guess and not informative[0]
+            # A guess with many steps to a record is slow to follow, so it needs evidence at once.
+            first_records = informative[: self.evidence_needed if gap > 1 else 1]
+            is_poor_guess = self.is_guess and not all(first_records)
             if is_poor_guess or not is_close.all():
                 break
         excess = float(np.max(np.abs(theirs - ours) / tolerance)) if is_finite else 0.0
