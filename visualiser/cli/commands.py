@@ -3,6 +3,7 @@
 import argparse
 import json
 import shutil
+import sys
 from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
@@ -25,6 +26,8 @@ DATA_ARE_IN_THE_PAGE = "Each page holds the data's points, so anyone who can ope
 
 
 def serve(given: argparse.Namespace) -> None:
+    # Jupyter's optional checker of web addresses takes a second to import, and is never used here.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from visualiser.app.server import serve
     from visualiser.lessons.lesson import read_lesson_file
     from visualiser.lessons.prepared import prepare
