@@ -1,10 +1,12 @@
 """What a visitor leaves for later, so that a class can share a server. No browser."""
 
 import asyncio
+import time
 
 import pytest
 from user import User
 
+from visualiser.app.connection import SECONDS_BETWEEN_VIEWS
 from visualiser.app.turns import Turns, Urgency
 from visualiser.state.opening import CLASS_FOLDER
 from visualiser.views.film import Film
@@ -56,3 +58,23 @@ async def test_the_panels_that_were_not_drawn_again_are_still_right(changes):
     await user.do(**changes)
     fresh = Film(user.session.picture, user.scene.size)
     assert pack([user.connection.projector.film.still()]) == pack([fresh.still()])
+
+
+async def test_during_a_drag_every_move_is_drawn_but_the_words_follow_less_often():
+    user = await User.of(draws=True)
+    first, user.view_messages, began = user.picture["number"], 0, time.monotonic()
+    for move in range(1, 11):
+        user.act("learning_rate", str(move / 1000), gesture=1)
+        await asyncio.sleep(0.06)
+    assert user.picture["number"] >= first + 10
+    assert user.view_messages <= 1 + (time.monotonic() - began) / SECONDS_BETWEEN_VIEWS
+    await user.wait()
+    assert user.value("learning_rate") == "0.01"
+
+
+@pytest.mark.parametrize(("is_loopback", "mark"), [(True, b"p"), (False, b"z")])
+async def test_a_new_picture_is_compressed_only_for_a_network(is_loopback, mark):
+    user = await User.of(draws=True)
+    user.session.view["is_loopback"] = is_loopback
+    await user.do(degree="2")
+    assert user.picture["buffers"][0][:1] == mark

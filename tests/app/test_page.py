@@ -16,6 +16,7 @@ from visualiser.app.sharing.link import fragment_for
 from visualiser.state.computation import Computation
 from visualiser.state.settings import Settings
 from visualiser.state.source import Source
+from visualiser.text import number
 from visualiser.views.picture import Picture
 
 FIT, CONTOUR = 0, 1
@@ -89,7 +90,7 @@ def test_the_handle_follows_the_rate_to_another_range_and_speaks_its_value(ui):
     ui.choose("Example", "Palmer penguins")
     ui.choose("Scaling", "None")
     usual = gd.descend(gd.Logistic(gd.load("penguins"), "none"), iterations=0).learning_rate
-    expect(ui.field("α")).to_have_value(f"{usual:.6g}")
+    expect(ui.field("α")).to_have_value(number(usual).replace("−", "-"))
     ui.settle()
     slider = ui.app.get_by_role("slider", name="Learning rate")
     slider.press("ArrowRight")

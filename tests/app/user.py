@@ -47,7 +47,7 @@ class User:
         self.session, self.connection = session, Connection(session, self._hear)
         session.view["is_page"] = is_page
         self.controls, self.view, self.downloads, self.picture = {}, {}, [], {}
-        self.frame_messages = 0
+        self.frame_messages = self.view_messages = 0
         self._numbers = itertools.count(1)
 
     @classmethod
@@ -61,6 +61,7 @@ class User:
 
     def _hear(self, message, buffers):
         if message["type"] == "view":
+            self.view_messages += 1
             specs = (self.controls[s] if isinstance(s, str) else s for s in message["controls"])
             self.view, self.controls = message, {spec["name"]: spec for spec in specs}
         elif message["type"] == "download":
@@ -68,7 +69,7 @@ class User:
         elif message["type"] == "frames":
             self.frame_messages += 1
         elif message["type"] in ("picture", "preview", "piece"):
-            setattr(self, message["type"], message)
+            setattr(self, message["type"], message | {"buffers": buffers})
 
     def send(self, kind, *buffers, **facts):
         self.connection.receive({"type": kind, "number": next(self._numbers), **facts}, buffers)

@@ -153,6 +153,13 @@ def test_a_browser_can_build_nothing_in_the_kernel(ada, target):
     assert ada.widgets().keys() == widgets.keys()
 
 
+def test_a_kernel_says_when_it_has_finished_but_not_when_it_begins(ada):
+    asked = ada.send("comm_info_request", {})
+    states = [each.content.get("execution_state") for each in ada.answers_to(asked)]
+    assert [state for state in states if state][-1:] == ["idle"]
+    assert "busy" not in states
+
+
 def test_a_scene_in_a_link_cannot_name_a_file(ada, folder):
     view = ada.wait_for("view", ada.say_hello(fragment=f"data={folder}/marks.csv"))
     assert SECRET not in str(view)

@@ -307,3 +307,14 @@ def test_a_number_and_a_label_give_a_line_for_each_label():
 def test_the_legend_stays_inside_a_small_figure(width):
     figure = gd.plot(*assorted()["opening"], size=(width, 777))
     assert max(row.get_window_extent().x1 for row in figure.legends) < width
+
+
+def test_a_change_of_one_panel_keeps_the_others_and_draws_as_a_new_scene_would():
+    runs = tuple(assorted()["opening"])
+    scene = Scene(Picture(runs), (900, 300))
+    scene.draw(5)
+    for last in ("surface", "gap", "residuals", "convergence"):
+        kept, picture = scene.panels[:2], Picture(runs, panels=("fit", "contour", last))
+        scene.show(picture, reframe=False)
+        assert scene.panels[:2] == kept
+        assert np.array_equal(scene.draw(5), Scene(picture, (900, 300)).draw(5)), last

@@ -175,7 +175,8 @@ class Projector:
                     self._send(list(batch.values()))
                     batch.clear()
                     batch_size = min(2 * batch_size, 48)
-            urgency = Urgency.IN_ADVANCE  # the first frames of others matter more than our next
+            if urgency is Urgency.SOON:  # the first frames of others matter more than our next
+                urgency = Urgency.WHILE_PLAYING
             await let_input_in()
 
     def _send(self, frames: list[Recorded]) -> None:

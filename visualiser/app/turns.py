@@ -21,7 +21,8 @@ class Urgency(Enum):
 
     ON_SCREEN = 0.03
     SOON = 0.06
-    IN_ADVANCE = 1.0
+    WHILE_PLAYING = 0.5
+    IN_ADVANCE = 4.0  # it may never be needed
 
 
 class Turns:
@@ -39,7 +40,7 @@ class Turns:
     @asynccontextmanager
     async def take(self, urgency: Urgency) -> AsyncIterator[None]:
         """Outside a class there is nothing to wait for."""
-        if self._had_to_wait and urgency is Urgency.IN_ADVANCE:
+        if self._had_to_wait and urgency.value > Urgency.SOON.value:
             await asyncio.sleep(urgency.value)  # others are probably waiting too
         self._had_to_wait = False
         while not (lock := self._free_lock()) and self.are_shared:
