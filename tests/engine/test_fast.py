@@ -194,3 +194,14 @@ def test_the_gradient_without_lasso(kind):
     both, smooth = (make(kind, 50, 3, ridge=2, lasso=lasso, convention="sum") for lasso in (4, 0))
     theta = np.array([1, -2, 0, 3.0])
     assert_allclose(both.gradient_without_lasso(theta), smooth.definition.gradient(theta))
+
+
+def test_lasso_can_leave_one_optimum_for_absolute_error_with_more_terms_than_rows():
+    random = np.random.default_rng(446)
+    for _ in range(30):
+        x, y = random.normal(size=(3, 3)), random.normal(size=3)
+        problem = gd.Linear(gd.load(x=x, y=y), loss="absolute", lasso=1)
+        # At a single optimum, the cost rises at once in every direction.
+        moves = 1e-4 * random.normal(size=(200, 4))
+        assert (problem.cost(problem.exact.theta + moves) > problem.exact.cost + 1e-9).all()
+        assert problem.exact.unique

@@ -62,6 +62,8 @@ class Problem(Objective):
         flat = self.term_directions[1]
         if not (flat.size and self.lasso and isinstance(self._solved, Optimum)):
             return flat
+        if type(self.loss) is losses.Absolute and self._solved.is_isolated:
+            return flat[:, :0]  # its method has looked in these directions too
         # Lasso keeps a term at zero unless the loss pulls on it as hard as the penalty does.
         pulls = self.mean_loss.value_and_gradient(self._solved.standard)[1] @ self.to_standard
         is_free = (np.abs(pulls) >= (1 - 1e-6) * self.penalty.lasso) | (self._solved.theta != 0)
