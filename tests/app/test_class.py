@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from types import SimpleNamespace
 
 import pytest
 from user import User
@@ -78,3 +79,17 @@ async def test_a_new_picture_is_compressed_only_for_a_network(is_loopback, mark)
     user.session.view["is_loopback"] = is_loopback
     await user.do(degree="2")
     assert user.picture["buffers"][0][:1] == mark
+
+
+async def test_a_visitor_who_waits_long_tries_less_often(in_a_class, monkeypatch):
+    pauses, holder = [], Turns().take(Urgency.SOON)
+
+    async def pause(seconds):
+        pauses.append(seconds)
+        if len(pauses) == 6:
+            await holder.__aexit__(None, None, None)
+
+    await holder.__aenter__()
+    monkeypatch.setattr("visualiser.app.turns.asyncio", SimpleNamespace(sleep=pause))
+    async with Turns().take(Urgency.ON_SCREEN):
+        assert pauses == pytest.approx([0.03, 0.06, 0.12, 0.24, 0.33, 0.33])

@@ -15,9 +15,11 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from visualiser.state.opening import CLASS_FOLDER
 
+MOST_EXTRA_SECONDS = 0.3  # between tries, after a long wait
+
 
 class Urgency(Enum):
-    """Seconds between tries. Whoever tries more often gets a turn sooner."""
+    """Seconds between the first tries. Whoever tries more often gets a turn sooner."""
 
     ON_SCREEN = 0.03
     SOON = 0.06
@@ -42,10 +44,12 @@ class Turns:
         """Outside a class there is nothing to wait for."""
         if self._had_to_wait and urgency.value > Urgency.SOON.value:
             await asyncio.sleep(urgency.value)  # others are probably waiting too
-        self._had_to_wait = False
+        self._had_to_wait, pause = False, urgency.value
         while not (lock := self._free_lock()) and self.are_shared:
             self._had_to_wait = True
-            await asyncio.sleep(urgency.value)
+            await asyncio.sleep(pause)
+            # Each try wakes a process. If many kept trying often, they would use a whole core.
+            pause = min(2 * pause, urgency.value + MOST_EXTRA_SECONDS)
         try:
             yield
         finally:
