@@ -122,7 +122,10 @@ class Session:
             computation = await self.while_busy("Working…", make)
         else:
             computation = make()
-        computation.advance(SECONDS_OTHERWISE if reframe is Reframe.NOW else SECONDS_WHILE_DRAGGING)
+        seconds = SECONDS_OTHERWISE if reframe is Reframe.NOW else SECONDS_WHILE_DRAGGING
+        computation.advance(seconds)
+        if all(2 * each.steps > each.plan.iterations for each in computation.unfinished):
+            computation.advance(seconds)  # finishing is quicker than drawing a second picture
         picture = computation.picture(live=True)
         if is_undoable:
             self.history.record(self.state, state, self.gesture)

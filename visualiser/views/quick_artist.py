@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from matplotlib.artist import Artist
+from matplotlib.transforms import CompositeAffine2D
 
 
 class QuickArtist(Artist):
@@ -15,7 +16,8 @@ class QuickArtist(Artist):
         if renderer is not self._renderer:
             self._renderer, axes = renderer, cast(Any, self.axes)
             # The two halves of `transData`. Kept apart, the second remembers its matrix.
-            self._scale, self._to_pixels = axes.transScale, axes.transLimits + axes.transAxes
+            self._scale = axes.transScale
+            self._to_pixels = CompositeAffine2D(axes.transLimits, axes.transAxes)
             self.prepare(renderer)
         self.draw_quickly(renderer)
 
