@@ -29,6 +29,13 @@ def table(text):
         (NAMED.replace("b,", "Max,") + "Mean,3.4,5\nMax,7,9", 5, SKIPPED),
         ("n,x,y\na,1,2\nb,2,4\nMean,1.5,3\nc,3,5\nd,5,6\nMean,4,5.5", 4, f"{SKIPPED}s 4"),
         ("n,x,y\na,1,2\nb,2,4\nA Total,3,6\nc,3,5\nC Total,3,5\nTotal,6,11", 3, f"{SKIPPED}s 4"),
+        ("m,n,x,y\nN,a,1,2\nN,b,2,4\nS,c,3,5\nS,d,5,6\nTotal,Total,11,17", 4, f"{SKIPPED} 6"),
+        (
+            "m,n,x,y\nN,a,1,2\nN,b,2,4\nN,Total,3,6\nS,c,3,5\nS,d,5,6\nS,Total,8,11\n"
+            "Total,Total,11,17",
+            4,
+            f"{SKIPPED}s 4",
+        ),
         (NAMED + "Keskiarvo,3.4,5", 6, f"{KEPT} 7"),
         (NAMED + ",17,25", 6, f"{KEPT} 7"),
         (NAMED + "Total,5,6", 6, f"{KEPT} 7"),

@@ -86,7 +86,7 @@ class _NamedRows:
 
 def _rows_by_name(columns: Sequence[np.ndarray]) -> dict[str, list[int]]:
     """For example, {"subtotal": [3, 7], "grand total": [8]}."""
-    rows_by_name: dict[str, list[int]] = {}
+    rows_by_name: dict[str, set[int]] = {}  # a row may have the same name in two columns
     for column in columns:
         cells = column.tolist()
         # A long column repeats its words. It is faster to search each word only once.
@@ -96,8 +96,8 @@ def _rows_by_name(columns: Sequence[np.ndarray]) -> dict[str, list[int]]:
             continue
         for row, cell in enumerate(cells):
             if isinstance(cell, str) and cell in names:
-                rows_by_name.setdefault(text_of(cell).casefold().rstrip(" :."), []).append(row)
-    return rows_by_name
+                rows_by_name.setdefault(text_of(cell).casefold().rstrip(" :."), set()).add(row)
+    return {name: sorted(rows) for name, rows in rows_by_name.items()}
 
 
 def _summaries(values: Array, named: _NamedRows) -> dict[int, int]:
