@@ -33,7 +33,7 @@ class BlockedLoss(MeanLoss, ABC):
         """For a small table, where the time goes on calling numpy and not on the arithmetic."""
 
     @cached
-    def _runs(self) -> list[slice]:
+    def _block_rows(self) -> list[slice]:
         """Nearly equal runs of rows: one, or an even number, so that two cores finish together."""
         cells = self.rows * len(self.columns(slice(1))) + self.y.size
         count = 2 * round(cells / CELLS_IN_A_BLOCK / 2) or 1
@@ -42,7 +42,7 @@ class BlockedLoss(MeanLoss, ABC):
 
     @cached
     def _blocks(self) -> list[Array]:
-        return each_of(self._runs, self._block)
+        return each_of(self._block_rows, self._block)
 
     def _block(self, rows: slice) -> Array:
         return self.columns(rows)

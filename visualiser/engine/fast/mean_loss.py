@@ -73,7 +73,7 @@ class MeanLoss:
     def _weighted_rows(self, standard: Array) -> tuple[Sequence[Any], Callable[[Any], Array]]:
         """Blocks, and a function that gives a block's rows times the roots of their curvatures."""
         roots = np.sqrt(np.maximum(self.loss.curvature(self.scores(standard), self.y), 0))
-        blocks = list(zip(self._blocks, self._runs, strict=True))
+        blocks = list(zip(self._blocks, self._block_rows, strict=True))
         return blocks, lambda each: (each[0] * roots[each[1]]).T
 
     @cached
@@ -86,14 +86,14 @@ class MeanLoss:
         return parameters @ self.definition.X.T
 
     @cached
-    def _runs(self) -> list[slice]:
+    def _block_rows(self) -> list[slice]:
         """The rows in each block."""
         return algebra.blocks(*self.definition.X.shape)
 
     @cached
     def _blocks(self) -> list[Array]:
         """The table in pieces that fit the processor's cache. Each is terms × rows."""
-        return [self.definition.X[rows].T for rows in self._runs]
+        return [self.definition.X[rows].T for rows in self._block_rows]
 
     def work_per_step(self, parameters: int) -> int:
         """Roughly how many multiplications one gradient takes."""

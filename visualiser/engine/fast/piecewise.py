@@ -61,7 +61,7 @@ class PiecewiseLoss(BlockedLoss):
 
     @cached
     def _blocks_with_y(self) -> list[Rows]:
-        return [(block, self.y[rows]) for block, rows in zip(self._blocks, self._runs, strict=True)]
+        return [(block, self.y[rows]) for block, rows in zip(self._blocks, self._block_rows, strict=True)]
 
     @cached
     def _lengths(self) -> list[Array]:
