@@ -442,3 +442,19 @@ def test_a_guess_that_has_converged_is_not_followed_to_the_end(monkeypatch):
     history = descend(problem, 0.2, 2_000, bug="no copy")
     assert gd.check(problem, history, learning_rate=0.2).cause == "every row is the same array"
     assert len(calls) < 100_000
+
+
+@pytest.mark.parametrize("gap", [10, 100])
+def test_rounding_does_not_excuse_a_mistake_that_gives_every_digit(gap):
+    problem = gd.Logistic(gd.load("penguins"))
+    costs = problem.cost(np.array(descend(problem, 0.02, 1_000, bug="skip 0")))[1::gap]
+    report = gd.check(problem, costs, learning_rate=0.02)
+    assert report.ok is False
+    assert "frozen intercept" in report.suspects
+
+
+def test_records_that_all_come_after_convergence_are_not_called_wrong():
+    problem = houses("standard")
+    report = gd.check(problem, descend(problem, 0.1, 3_000)[1_000::1_000], learning_rate=0.1)
+    assert report.ok is None
+    assert "Every row is the optimum" in str(report)

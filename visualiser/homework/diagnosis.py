@@ -111,7 +111,8 @@ def diagnose(
             if found.is_far and not found.comparison.rows_right:
                 far_readings[reading] = found
             if found.comparison.fits and found.has_enough_evidence:
-                return _with_hidden_mistakes(found, tried, parts)
+                found = _with_hidden_mistakes(found, tried, parts)
+                return _mistake_that_fits_better(found, precisions[0], parts) or found
             tried.append(found)
 
         for found in tried:
@@ -144,6 +145,18 @@ def _with_hidden_mistakes(
             comparison = replace(found.comparison, informative=no_rows)
             return replace(found, comparison=comparison, suspects=suspects)
     return replace(found, suspects=tuple(_suspects(found, parts, set())))
+
+
+def _mistake_that_fits_better(
+    found: Diagnosis[AnyReading], finest: Precision, parts: Sequence[str]
+) -> Diagnosis[AnyReading] | None:
+    """Rounding is no excuse, if a mistake gives their numbers to every digit."""
+    if found.precision == finest or not found.suspects:
+        return None
+    strict = _nearest_right(found.reading, finest, parts)
+    ruled_out = set(MISTAKES) - {each.mistake for each in found.suspects}
+    suspects = () if strict.comparison.fits else tuple(_suspects(strict, parts, ruled_out))
+    return replace(strict, suspects=suspects) if suspects else None
 
 
 def _nearest_right(

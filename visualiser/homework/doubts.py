@@ -23,6 +23,10 @@ MOST_DECIMALS = 8  # that a print-out shows
 USUAL_RHOS = (0, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)  # RMSProp's ρ. Adam begins as if it were 0.
 
 ASK_FOR_ROWS = "Which rows did each step use? Record their numbers, and pass them as rows=[…]."
+ASK_FOR_EARLY_STEPS = (
+    "Every row is the optimum, so none shows a step. Can you record a copy of the parameters "
+    "after each of the first steps?"
+)
 ASK_FOR_PLAIN = (
     "Did you mean to use it? This check knows only plain gradient descent, with a fixed learning "
     "rate. Try your loop in that form, and check again."
@@ -73,7 +77,8 @@ def question_about(
         return ""
     return (
         f"Does each step use all {count:,} rows? Then say so with batch_size={count}. If the "
-        "steps use fewer, record the row numbers of each step, and pass them as rows=[…]."
+        "steps use fewer, record the row numbers of each step, and pass them as rows=[…]. If you "
+        "recorded only some of the steps, record every step."
     )
 
 

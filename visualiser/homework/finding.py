@@ -89,7 +89,7 @@ class Finding:
             )
         if self.ok and self.diagnosis.precision.computing is SINGLE:
             yield (
-                "The agreement is to single precision: about 6 digits. Working in float32, "
+                "The agreement is only to single precision. Working in float32, "
                 "rounding the numbers or a very small mistake could each explain that."
             )
 

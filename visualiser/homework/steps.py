@@ -9,7 +9,7 @@ import numpy as np
 from visualiser.explain.notation import NOTATIONS, USUAL, Notation
 from visualiser.homework.comparing_runs import verdict_on_rate
 from visualiser.homework.diagnosis import Diagnosis, Suspect, diagnose
-from visualiser.homework.doubts import question_about
+from visualiser.homework.doubts import ASK_FOR_EARLY_STEPS, question_about
 from visualiser.homework.finding import Finding, NumberTable, point
 from visualiser.homework.history import RecordedSteps
 from visualiser.homework.layouts import every_order
@@ -21,6 +21,8 @@ from visualiser.homework.rounding import precisions
 from visualiser.homework.version import Version, accepted_conventions
 from visualiser.homework.wording import Wording
 from visualiser.text import counted, number
+
+AT_THE_OPTIMUM = 1e-4  # a relative distance; it allows for float32
 
 StepDiagnosis = Diagnosis[ParameterReading]
 
@@ -39,6 +41,8 @@ def check_steps(history: RecordedSteps, notation: Notation | None) -> Finding:
             diagnosis, assumes_start = later, True
         elif not _stands_still(history.records):
             question = question_about(history, diagnosis, readings)
+        elif history.problem.distance(diagnosis.reading.path[-1]) < AT_THE_OPTIMUM:
+            question = ASK_FOR_EARLY_STEPS
 
     reading, comparison = diagnosis.reading, diagnosis.comparison
     path, schedule, layout = reading.path, reading.schedule, reading.layout
