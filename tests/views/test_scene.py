@@ -6,6 +6,7 @@ import sys
 from functools import cache
 
 import matplotlib
+import matplotlib.style
 import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
@@ -318,3 +319,12 @@ def test_a_change_of_one_panel_keeps_the_others_and_draws_as_a_new_scene_would()
         scene.show(picture, reframe=False)
         assert scene.panels[:2] == kept
         assert np.array_equal(scene.draw(5), Scene(picture, (900, 300)).draw(5)), last
+
+
+def test_markers_and_labels_look_the_same_in_the_classic_style():
+    def pixels():
+        return Scene(Picture(tuple(assorted()["opening"])), (900, 300)).draw(5)
+
+    usual = pixels()
+    with matplotlib.style.context("classic"):
+        assert np.array_equal(pixels(), usual)

@@ -67,6 +67,7 @@ class Label(QuickArtist, Text):
 
     def prepare(self, renderer: Any) -> None:
         @lru_cache(maxsize=100)
+        @theme.applied()
         def image_of(words: str) -> tuple[Any, float]:
             """With the words' width. Copying pixels is far quicker than drawing letters again."""
             font = self.get_fontproperties()

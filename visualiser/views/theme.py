@@ -94,7 +94,7 @@ def exact_line(**changes: Any) -> dict[str, Any]:
 
 
 def dots(colour: str, size: float, marker: str = "o", **changes: Any) -> dict[str, Any]:
-    plain = {"linestyle": "none", "markeredgewidth": 0}
+    plain = {"linestyle": "none", "markeredgewidth": 0, "markeredgecolor": colour}
     return {**plain, "marker": marker, "color": colour, "markersize": size, **changes}
 
 
