@@ -74,3 +74,24 @@ async def test_the_surface_turns_and_nothing_else_changes():
     assert (user.scene.draw(0) != before).mean() > 0.05
     await user.do("undo")
     assert user.settings.viewpoint == (0, 0)
+
+
+async def test_a_softmax_point_is_dragged_and_keeps_its_label():
+    data = gd.load("penguins", y="species", x=["bill_depth", "body_mass"])
+    user, row = await User.of(data, draws=True), int(data.x[:, 1].argmax())
+    user.drag(user.scene.panels[FIT].axes.transAxes.transform([0.99, 0.99]))
+    await user.wait()
+    assert user.settings.edits == {}
+    user.drag(user.pixel(FIT, *data.x[row]), user.pixel(FIT, 17, 5_000))
+    await user.wait()
+    assert user.settings.edits == {row: pytest.approx((17, 5_000, data.y[row]), rel=0.01)}
+
+
+async def test_only_the_numbers_that_an_edit_changed_are_listed():
+    user = await User.of(gd.load(x=[1, 2, 3], y=[3, 5, 7]))
+    await user.session.change(edits={3: (4.0, 9.0)})
+    await user.do(tab="results")
+    said = " ".join(str(control.get("value")) for control in user.controls.values())
+    assert "edited 1 point" in said
+    assert "hardly changed" in said
+    assert "from 2 to 2" not in said

@@ -15,6 +15,7 @@ from visualiser.views.contour import Contour
 from visualiser.views.fit import Fit
 from visualiser.views.fit_boundary import BoundaryFit
 from visualiser.views.fit_curve import CurveFit
+from visualiser.views.fit_labels import RegionFit
 from visualiser.views.panel import Panel
 
 GRAB_DISTANCE = {False: 9, True: 22}  # layout pixels, for a mouse and for a finger
@@ -72,13 +73,15 @@ class Gestures:
             self._drag, acts_at_once = self._turning(pixel), False
         elif isinstance(panel, Contour):
             self._drag = lambda pixel: self._start_at(panel, pixel)
-        elif isinstance(panel, CurveFit | BoundaryFit):
+        elif isinstance(panel, CurveFit | BoundaryFit | RegionFit):
             distance = GRAB_DISTANCE[is_touch]
             row = _row_near(panel, self.session, pixel, distance)
             if is_twice:
                 if row is not None:
                     await self._remove(points.key_of(self.session, row))
                 return
+            if row is None and isinstance(panel, RegionFit):
+                return  # a click doesn't say which label a new point should have
             on_the_line = self._grab_line(panel, pixel, distance) if row is None else None
             self._drag = on_the_line or self._moving_point(panel, pixel, row)
             acts_at_once = row is None and not on_the_line
@@ -152,7 +155,7 @@ class Gestures:
 
         def drag(pixel: Array) -> dict[str, Any]:
             across, up = _place_at(panel, pixel + grip)
-            if isinstance(panel, BoundaryFit):
+            if isinstance(panel, BoundaryFit | RegionFit):
                 y = points.y_of_new_points(session) if row is None else float(data.y[row])
                 values: tuple[float, ...] = (across, up, y)
             else:

@@ -106,7 +106,10 @@ def _before_and_after(session: Session) -> str:
     changes = [
         f"{name} from {was} to {now}"
         for name, was, now in zip(names, _main_numbers(before), _main_numbers(after), strict=True)
+        if was != now
     ]
+    if not changes:
+        return f"{words} That hardly changed the fit."
     return f"{words} That changed {listed(changes)}."
 
 

@@ -19,6 +19,7 @@ from visualiser.views.tracer import Tracer
 class RegionFit(Fit):
     """For two features."""
 
+    takes_pointer = shows_features = True
     grid_shape = (70, 70)
 
     def spots(self, picture: Picture, x: Array, y: Array) -> tuple[Array, Array]:
@@ -68,6 +69,7 @@ class RegionFit(Fit):
 class ProbabilityFit(RegionFit):
     """For one feature: each label's probability is a curve, and its rows are marked below."""
 
+    takes_pointer = shows_features = False
     grid_shape = (160, 2)
 
     def spots(self, picture: Picture, x: Array, y: Array) -> tuple[Array, Array]:

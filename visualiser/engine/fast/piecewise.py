@@ -61,7 +61,8 @@ class PiecewiseLoss(BlockedLoss):
 
     @cached
     def _blocks_with_y(self) -> list[Rows]:
-        return [(block, self.y[rows]) for block, rows in zip(self._blocks, self._block_rows, strict=True)]
+        targets = (self.y[rows] for rows in self._block_rows)
+        return list(zip(self._blocks, targets, strict=True))
 
     @cached
     def _lengths(self) -> list[Array]:
