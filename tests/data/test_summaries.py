@@ -36,6 +36,7 @@ def table(text):
             4,
             f"{SKIPPED}s 4",
         ),
+        (NAMED.replace("a,1", "a,n/a") + "Total,17,25", 5, f"{SKIPPED} 7"),
         (NAMED + "Keskiarvo,3.4,5", 6, f"{KEPT} 7"),
         (NAMED + ",17,25", 6, f"{KEPT} 7"),
         (NAMED + "Total,5,6", 6, f"{KEPT} 7"),

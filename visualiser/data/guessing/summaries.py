@@ -176,7 +176,7 @@ def _is_statistic(
     is_sum = statistic is np.sum
     right_columns = wrong_columns = numbers_added = 0
     for number, column in zip(numbers.tolist(), covered, strict=True):
-        if not np.isfinite(column).all():
+        if has_gaps := not np.isfinite(column).all():
             column = column[np.isfinite(column)]
         if not np.isfinite(number) or not column.size:
             continue  # an empty cell shows nothing
@@ -185,7 +185,7 @@ def _is_statistic(
             right_columns += 1
             if is_sum and number > column.max():
                 numbers_added += len(column)
-        elif column.min() <= number <= column.max():
+        elif has_gaps or column.min() <= number <= column.max():  # a total may count hidden cells
             wrong_columns += 1
         else:
             return False

@@ -46,6 +46,6 @@ def solve_absolute(problem: Objective, standard: Array) -> tuple[Array, Array, b
     theta = problem.from_standard @ standard
     effects = np.abs(theta) * np.abs(problem.to_standard).max(axis=0)
     theta[penalised[effects[penalised] < 100 * tiny]] = 0
-    if rank < curved.shape[1]:  # those rows alone don't hold the fit still
+    if problem.ridge and rank < curved.shape[1]:  # those rows alone don't hold the fit still
         rank = np.linalg.matrix_rank(np.vstack([touching, ridge_root]) @ curved)
     return theta, standard, bool(rank >= curved.shape[1]), steps
