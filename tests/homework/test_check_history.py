@@ -458,3 +458,13 @@ def test_records_that_all_come_after_convergence_are_not_called_wrong():
     report = gd.check(problem, descend(problem, 0.1, 3_000)[1_000::1_000], learning_rate=0.1)
     assert report.ok is None
     assert "Every row is the optimum" in str(report)
+
+
+@pytest.mark.parametrize("gap", [1, 10])
+@pytest.mark.parametrize(("bug", "ok"), [("", True), ("skip 0", None)])
+def test_float32_costs_do_not_pass_if_a_mistake_fits_far_more_closely(bug, ok, gap):
+    problem = gd.Logistic(gd.load("penguins"))
+    thetas = np.array(descend(problem, 0.02, 1_000, bug=bug, dtype=np.float32))
+    report = gd.check(problem, problem.cost(thetas)[1::gap].astype(np.float32), learning_rate=0.02)
+    assert report.ok is ok
+    assert ok or "frozen intercept" in str(report)

@@ -9,7 +9,7 @@ import numpy as np
 from visualiser.explain.notation import Notation
 from visualiser.homework.comparing_runs import verdict_on_rate
 from visualiser.homework.diagnosis import diagnose
-from visualiser.homework.finding import Finding, NumberTable
+from visualiser.homework.finding import Finding, NumberTable, quoted
 from visualiser.homework.history import RecordedSteps
 from visualiser.homework.layouts import every_order
 from visualiser.homework.mistake import COST, GRADIENT, LOOP
@@ -43,6 +43,9 @@ def check_costs(history: RecordedSteps, notation: Notation) -> Finding:
         ok, headline = None, "These costs can't show whether your loop is right."
         if diagnosis.ok is False:
             remarks.append("They differ from the correct ones, and no known mistake explains it.")
+        elif diagnosis.suspects:
+            causes = [each.mistake.cause for each in diagnosis.suspects]
+            remarks.append(f"A mistake would also give them: {quoted(causes, 'or')}.")
         remarks.append(
             "Can you record the parameters after each step, and check those? If the loop did not "
             "begin at zero, also give start=…."

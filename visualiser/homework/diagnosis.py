@@ -14,6 +14,7 @@ from visualiser.homework.rounding import DOUBLE, SINGLE, Precision
 from visualiser.homework.version import Version, accepted_conventions
 
 RESOLUTION = 0.1  # agreement proves nothing unless an error of this share would have shown
+VISIBLE_SHARE = 1e-4  # a larger difference shows in the digits that a report prints
 # float32 allows this many times more rounding than float64, with a margin.
 BEYOND_ANY_ROUNDING = 10 * float(SINGLE.eps) / float(DOUBLE.eps)
 
@@ -26,6 +27,7 @@ class Comparison:
     agrees: Array  # for each number
     informative: Array  # for each row: whether a mistake would have been larger than the rounding
     excess: float = 0.0  # the difference in the last row, as a multiple of the rounding
+    worst_share: float = 0.0  # for costs: the largest difference, as a share of the cost
 
     @property
     def fits(self) -> bool:
@@ -112,7 +114,7 @@ def diagnose(
                 far_readings[reading] = found
             if found.comparison.fits and found.has_enough_evidence:
                 found = _with_hidden_mistakes(found, tried, parts)
-                return _mistake_that_fits_better(found, precisions[0], parts) or found
+                return _mistake_that_fits_better(found, precisions[0], parts) or _doubted(found)
             tried.append(found)
 
         for found in tried:
@@ -157,6 +159,23 @@ def _mistake_that_fits_better(
     ruled_out = set(MISTAKES) - {each.mistake for each in found.suspects}
     suspects = () if strict.comparison.fits else tuple(_suspects(strict, parts, ruled_out))
     return replace(strict, suspects=suspects) if suspects else None
+
+
+def _doubted(found: Diagnosis[AnyReading]) -> Diagnosis[AnyReading]:
+    """After many float32 steps, we allow a large difference. A mistake may fit far more closely."""
+    share = found.comparison.worst_share
+    closer = tuple(
+        each
+        for each in (found.suspects if share > VISIBLE_SHARE else ())
+        if found.reading.compare(each.version, found.precision, each.mistake).worst_share
+        < share / 100
+    )
+    if not closer:
+        return found
+    no_rows = np.zeros_like(found.comparison.informative)
+    return replace(
+        found, comparison=replace(found.comparison, informative=no_rows), suspects=closer
+    )
 
 
 def _nearest_right(

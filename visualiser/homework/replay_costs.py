@@ -74,7 +74,7 @@ class CostReading(HistoryReading):
         largest_cost = float(precision.computing.max) ** NEAR_OVERFLOW
         our_costs = self._our_costs(for_steps, for_costs, precision)
         previous, lost_costs = for_costs.cost(self.start), 0
-        expected, agrees, informative = [], [], []
+        expected, agrees, informative, worst_share = [], [], [], 0.0
         for record, theirs in enumerate(self.costs, 1):
             ours, tolerance = next(our_costs)
             is_lost = not tolerance < abs(ours) < largest_cost
@@ -85,6 +85,8 @@ class CostReading(HistoryReading):
             agrees.append([is_close])
             informative.append(not is_lost and RESOLUTION * abs(ours - previous) > tolerance)
             previous = ours
+            if not is_lost:
+                worst_share = max(worst_share, abs(theirs / ours - 1))
 
             # In these two cases, later costs would prove nothing.
             is_poor_guess = self.is_guess and record > 2 and sum(informative) < self.evidence_needed
@@ -94,7 +96,8 @@ class CostReading(HistoryReading):
         # Rounding that is as large as the cost hides any difference. So does an overflow.
         difference = min(abs(theirs - ours), abs(ours))
         excess = float(difference / tolerance) if abs(ours) < SINGLE.max**NEAR_OVERFLOW else 0.0
-        return Comparison(np.array(expected), np.array(agrees), np.array(informative), excess)
+        rows = np.array(expected), np.array(agrees), np.array(informative)
+        return Comparison(*rows, excess, worst_share)
 
     def _our_costs(
         self, for_steps: Version, for_costs: Version, precision: Precision
