@@ -7,8 +7,10 @@ from types import SimpleNamespace
 import pytest
 from user import User
 
+import visualiser as gd
 from visualiser.app.connection import SECONDS_BETWEEN_VIEWS
 from visualiser.app.turns import Turns, Urgency
+from visualiser.engine import defaults
 from visualiser.state.opening import CLASS_FOLDER
 from visualiser.views.film import Film
 from visualiser.views.strokes import pack
@@ -93,3 +95,12 @@ async def test_a_visitor_who_waits_long_tries_less_often(in_a_class, monkeypatch
     monkeypatch.setattr("visualiser.app.turns.asyncio", SimpleNamespace(sleep=pause))
     async with Turns().take(Urgency.ON_SCREEN):
         assert pauses == pytest.approx([0.03, 0.06, 0.12, 0.24, 0.33, 0.33])
+
+
+async def test_moving_the_rate_does_not_work_out_the_sliders_range_again(monkeypatch):
+    user = await User.of(gd.Linear(gd.load("houses"), loss="absolute"))
+    before, measured = user.controls["learning_rate"]["values"], []
+    monkeypatch.setattr(defaults, "_measure_curvature", lambda *given: measured.append(1) or 1.0)
+    await user.do(learning_rate=str(before[len(before) // 2]))
+    assert user.run.learning_rate == float(before[len(before) // 2])
+    assert not measured

@@ -2,6 +2,7 @@
 
 import math
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -22,6 +23,7 @@ OWN_RULE_RUN = 10_000  # at least; it may be slower than batch descent
 BETA = 0.9  # the share of its velocity that momentum keeps
 MOMENTUM_GAIN = round(1 / (1 - BETA))  # how many times quicker it is along a valley's floor
 STEPS_ON_A_STRAIGHT_SLOPE = 40
+MOST_STARTS_REMEMBERED = 100
 
 # Learning rates
 
@@ -39,7 +41,20 @@ def safe_rate(problem: Problem, start: Array, settings: dict[str, Any]) -> float
     return round_down(min(max(narrowness / 16, least), most) / problem.largest_curvature)
 
 
+# With many terms it is slow to measure, and the page asks for it after every move.
+_KNOWN_CURVATURES: WeakKeyDictionary[Problem, dict[bytes, float]] = WeakKeyDictionary()
+
+
 def _measured_curvature(problem: Problem, start: Array) -> float:
+    known = _KNOWN_CURVATURES.setdefault(problem, {})
+    if (key := start.tobytes()) not in known:
+        if len(known) >= MOST_STARTS_REMEMBERED:
+            known.clear()
+        known[key] = _measure_curvature(problem, start)
+    return known[key]
+
+
+def _measure_curvature(problem: Problem, start: Array) -> float:
     """For a cost with no known limit: how fast its gradient changes, over a sensible step."""
     standard, loss = problem.to_standard @ start, problem.mean_loss
     with np.errstate(all="ignore"):
