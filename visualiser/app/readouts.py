@@ -98,24 +98,23 @@ def _before_and_after(session: Session) -> str:
     edits = computation.settings.edits
     if not edits or (lesson and lesson.answered.settings.edits == edits):
         return ""
-    words = f"You have edited {counted(len(edits), 'point')}. The file is unchanged."
+    edited, unchanged = f"You have edited {counted(len(edits), 'point')}.", "The file is unchanged."
     before, after = computation.unedited.exact, computation.problem.exact
     if not (before and after):
-        return words
-    names = [*computation.problem.terms[:4], computation.problem.quality_name]
+        return f"{edited} {unchanged}"
+    names = [computation.problem.quality_name, *computation.problem.terms]
     changes = [
         f"{name} from {was} to {now}"
         for name, was, now in zip(names, _main_numbers(before), _main_numbers(after), strict=True)
         if was != now
     ]
-    if not changes:
-        return f"{words} That hardly changed the fit."
-    return f"{words} That changed {listed(changes)}."
+    effect = f"changed {listed(changes, most=5)}" if changes else "hardly changed the fit"
+    return f"{edited} That {effect}. {unchanged}"
 
 
 def _main_numbers(fit: Solution) -> list[str]:
-    coefficients = [number(value, 4) for value in fit.coefficients[:4]]
-    return [*coefficients, quality_in_words(fit.problem, fit.quality)]
+    coefficients = [number(value, 4) for value in fit.coefficients]
+    return [quality_in_words(fit.problem, fit.quality), *coefficients]
 
 
 def _working(session: Session) -> str:
