@@ -43,7 +43,7 @@ def gif(folder):
     peer's two writers, which take long enough to be timed once.
 
     On a pyplot figure, as in its manual, FuncAnimation draws each frame twice. On a bare Figure it
-    doesn't, so the target is held against that.
+    doesn't, so the target is held against the quicker writer there.
     """
     case = Case()
     job = (case, *case.arrays())
@@ -64,7 +64,10 @@ def gif(folder):
     best, other = sorted(peers, key=peers.get)
     yield Row(work, "s", ours, peers[best], f"FuncAnimation, {best}")
     yield Row("The same", "s", ours, peers[other], f"FuncAnimation, {other}")
-    bare = seconds(partial(peer_gif, folder / "bare.gif", best, *job, pyplot=False))
+    bare, best = min(
+        (seconds(partial(peer_gif, folder / "bare.gif", writer, *job, pyplot=False)), writer)
+        for writer in WRITERS
+    )
     yield Row("The same", "s", ours, bare, f"FuncAnimation, {best}, without pyplot", faster=35)
     sizes = (paths[name].stat().st_size for name in ("ours", "ffmpeg"))
     yield Row("That GIF's size", "kB", *sizes, "ffmpeg", within=2)
