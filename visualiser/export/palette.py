@@ -7,7 +7,7 @@ from PIL import Image
 from visualiser.views.scene import Pixels
 
 SIZE = 255
-UNCHANGED = 255  # the one index that is left over
+UNCHANGED = SIZE  # the one index that is left over
 KEPT_EXACTLY = 48
 
 

@@ -143,9 +143,7 @@ def _with_hidden_mistakes(
     for other in others:
         is_rival = found.reading.is_guess and not other.reading.is_guess
         if is_rival and (suspects := tuple(_suspects(other, parts, set()))):
-            no_rows = np.zeros_like(found.comparison.informative)
-            comparison = replace(found.comparison, informative=no_rows)
-            return replace(found, comparison=comparison, suspects=suspects)
+            return _cannot_tell(found, suspects)
     return replace(found, suspects=tuple(_suspects(found, parts, set())))
 
 
@@ -164,18 +162,24 @@ def _mistake_that_fits_better(
 def _doubted(found: Diagnosis[AnyReading]) -> Diagnosis[AnyReading]:
     """After many float32 steps, we allow a large difference. A mistake may fit far more closely."""
     share = found.comparison.worst_share
-    closer = tuple(
-        each
-        for each in (found.suspects if share > VISIBLE_SHARE else ())
-        if found.reading.compare(each.version, found.precision, each.mistake).worst_share
-        < share / 100
-    )
-    if not closer:
+    if not share > VISIBLE_SHARE:
         return found
+
+    def fits_closely(suspect: Suspect) -> bool:
+        comparison = found.reading.compare(suspect.version, found.precision, suspect.mistake)
+        return comparison.worst_share < share / 100
+
+    closer = tuple(filter(fits_closely, found.suspects))
+    return _cannot_tell(found, closer) if closer else found
+
+
+def _cannot_tell(
+    found: Diagnosis[AnyReading], suspects: tuple[Suspect, ...]
+) -> Diagnosis[AnyReading]:
+    """These mistakes give the numbers too, so no row is evidence that the code is right."""
     no_rows = np.zeros_like(found.comparison.informative)
-    return replace(
-        found, comparison=replace(found.comparison, informative=no_rows), suspects=closer
-    )
+    comparison = replace(found.comparison, informative=no_rows)
+    return replace(found, comparison=comparison, suspects=suspects)
 
 
 def _nearest_right(

@@ -4,6 +4,7 @@ import numpy as np
 
 from visualiser.data.dataset import Array
 from visualiser.engine.problem import Problem
+from visualiser.views.sample import some_rows
 
 MOST_ROWS = 1_000
 
@@ -28,7 +29,7 @@ def _costs(problem: Problem, thetas: Array) -> Array:
     standard, whole = thetas @ problem.to_standard.T, problem.mean_loss
     if landscape_rows(problem) == problem.rows:
         return problem.cost_from_loss(whole.value(standard), thetas)
-    sample = whole.on_rows(np.random.default_rng(0).choice(problem.rows, MOST_ROWS, replace=False))
+    sample = whole.on_rows(some_rows(problem.rows, MOST_ROWS))
     losses = sample.value(standard)
     if problem.exact:  # tilt and lift the sample's valley, so that its floor is the true optimum
         best = problem.exact.standard

@@ -44,6 +44,11 @@ class BlockedLoss(MeanLoss, ABC):
     def _blocks(self) -> list[Array]:
         return each_of(self._block_rows, self._block)
 
+    @cached
+    def _blocks_with_y(self) -> list[tuple[Array, Array]]:
+        targets = (self.y[rows] for rows in self._block_rows)
+        return list(zip(self._blocks, targets, strict=True))
+
     def _block(self, rows: slice) -> Array:
         return self.columns(rows)
 

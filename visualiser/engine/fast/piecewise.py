@@ -60,11 +60,6 @@ class PiecewiseLoss(BlockedLoss):
         """A row whose slope is given as 0 adds nothing."""
 
     @cached
-    def _blocks_with_y(self) -> list[Rows]:
-        targets = (self.y[rows] for rows in self._block_rows)
-        return list(zip(self._blocks, targets, strict=True))
-
-    @cached
     def _lengths(self) -> list[Array]:
         """A move of length d changes a row's error by at most d times the length of its terms."""
         return [np.sqrt(np.einsum("ij,ij->j", block, block)) for block in self._blocks]

@@ -23,8 +23,7 @@ SMALL_LOSS = 0.1  # a pass subtracts two sums, so below this it is too rough for
 class SoftmaxLoss(BlockedLoss):
     @cached
     def _own_sums(self) -> Array:
-        parts = list(zip(self._blocks, self._block_rows, strict=True))
-        return sum_over(parts, lambda part: self.y[part[1]].T[1:].dot(part[0].T))
+        return sum_over(self._blocks_with_y, lambda part: part[1].T[1:].dot(part[0].T))
 
     def _by_label(self, standard: Array) -> Array:
         return standard.reshape(*standard.shape[:-1], self.y.shape[1], -1)
